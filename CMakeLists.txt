@@ -1,0 +1,41 @@
+cmake_minimum_required(VERSION 3.22)
+project(ibsh VERSION 0.1.0 DESCRIPTION "A Tcl shell for InfiniBand fabric diagnostics" LANGUAGES CXX)
+
+option(BUILD_TESTING "Build the tests" ON)
+option(IBSH_WERROR "Treat compiler warnings as errors" OFF)
+option(IBSH_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+include(GNUInstallDirs)
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(umad REQUIRED IMPORTED_TARGET libibumad)
+pkg_check_modules(pcap REQUIRED IMPORTED_TARGET libpcap)
+pkg_check_modules(readline REQUIRED IMPORTED_TARGET readline)
+pkg_search_module(tcl REQUIRED IMPORTED_TARGET tcl8.6 tcl)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(SWIG 4.0 REQUIRED)
+
+add_library(ibsh_options INTERFACE)
+# Aggregates here leave out trailing members on purpose, to have their defaults.
+target_compile_options(ibsh_options INTERFACE
+  -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wno-missing-field-initializers $<$<BOOL:${IBSH_WERROR}>:-Werror>)
+if(IBSH_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  target_compile_options(ibsh_options INTERFACE ${sanitizers})
+  target_compile_definitions(ibsh_options INTERFACE _GLIBCXX_ASSERTIONS)
+  target_link_options(ibsh_options INTERFACE ${sanitizers})
+endif()
+
+add_subdirectory(core)
+add_subdirectory(swig)
+add_subdirectory(shell)

@@ -1,0 +1,40 @@
+#include "base/number.h"
+
+#include <charconv>
+
+#include "base/error.h"
+#include "base/text.h"
+
+namespace ibsh {
+
+std::optional<std::uint64_t> try_parse_number(std::string_view text, Radix radix) {
+  text = trim(text);
+  int base = radix == Radix::hex ? 16 : 10;
+  if (text.starts_with("0x") || text.starts_with("0X")) {
+    text.remove_prefix(2);
+    base = 16;
+  } else if (radix == Radix::c_style && text.starts_with('0')) {
+    base = 8;
+  }
+  std::uint64_t value = 0;
+  const char* const end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, value, base);
+  if (error != std::errc{} || stop != end) return std::nullopt;
+  return value;
+}
+
+std::uint64_t parse_in_range(std::string_view text, std::uint64_t least, std::uint64_t most, Radix radix) {
+  const auto value = try_parse_number(text, radix);
+  if (value && *value >= least && *value <= most) return *value;
+  if (radix == Radix::hex)
+    fail(ErrorKind::value, "{} is not a hex number from {:#x} to {:#x}", quote(text), least, most);
+  fail(ErrorKind::value, "{} is not a number from {} to {}", quote(text), least, most);
+}
+
+std::uint64_t parse_key(std::string_view text, Radix radix) {
+  const auto key = try_parse_number(text, radix);
+  if (!key) fail(ErrorKind::value, "the key is not a 64-bit number: write it as 0x and up to 16 hex digits");
+  return *key;
+}
+
+}  // namespace ibsh

@@ -1,0 +1,123 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/cells.h"
+#include "base/render.h"
+#include "base/text.h"
+
+namespace ibsh {
+namespace {
+
+constexpr std::string_view unknown_mark = "?";
+constexpr std::string_view gap = "  ";
+constexpr std::string_view bold = "1";
+constexpr std::size_t wrapped_width = 64;
+
+std::string painted(const std::string& text, std::string_view style, bool colour) {
+  return colour && !style.empty() && !text.empty() ? fmt::format("\033[{}m{}\033[0m", style, text) : text;
+}
+
+/// Colour follows the column, so that a node named "Down" is not painted.
+std::string_view style_of(std::string_view key, std::string_view text) {
+  constexpr std::string_view red = "31";
+  constexpr std::string_view green = "32";
+  constexpr std::string_view yellow = "33";
+  if (text == unknown_mark) return yellow;
+  if (key == "state") return text == "Active" || text == "Master" ? green : red;
+  if (key == "errors" && text != "none") return red;
+  return {};
+}
+
+void end_line(std::string& out) {
+  out.erase(out.find_last_not_of(' ') + 1);
+  out += '\n';
+}
+
+struct Column {
+  std::string_view key;
+  std::vector<std::string> cells;  ///< the heading first
+  std::size_t width = 0;
+  bool numeric = false;
+};
+
+Column make_column(std::string_view key, const List& rows) {
+  Column column{key, {std::string(key)}};
+  for (const Value& row : rows) {
+    const Value* value = row.find(key);
+    column.cells.push_back(value != nullptr ? cell_text(*value, unknown_mark) : "");
+    column.numeric |= value != nullptr && value->as<std::uint64_t>() != nullptr;
+  }
+  for (const std::string& cell : column.cells) column.width = std::max(column.width, display_width(cell));
+  return column;
+}
+
+std::string grid(const List& rows, std::string_view indent, bool colour) {
+  std::vector<Column> columns;
+  for (const std::string_view key : column_keys(rows)) columns.push_back(make_column(key, rows));
+  std::string out;
+  for (std::size_t line = 0; line <= rows.size(); ++line) {
+    out += indent;
+    for (const Column& column : columns) {
+      const std::string& cell = column.cells[line];
+      const std::string padding(column.width - display_width(cell), ' ');
+      const std::string text = painted(cell, line == 0 ? bold : style_of(column.key, cell), colour);
+      out += column.numeric ? padding + text : text + padding;
+      out += gap;
+    }
+    end_line(out);
+  }
+  return out;
+}
+
+bool is_rows(const Value& value) {
+  const auto* list = value.as<List>();
+  return list != nullptr && !list->empty() && list->front().as<Record>() != nullptr;
+}
+
+std::string wrapped(const List& items, std::size_t indent) {
+  std::string out;
+  std::size_t column = 0;
+  for (const Value& item : items) {
+    const std::string word = cell_text(List(1, item), unknown_mark);
+    if (column > 0 && column + word.size() > wrapped_width) {
+      end_line(out);
+      out.append(indent, ' ');
+      column = 0;
+    }
+    out += word + ' ';
+    column += word.size() + 1;
+  }
+  return items.empty() ? "none" : out;
+}
+
+std::string fields(const Record& record, bool colour) {
+  std::size_t width = 0;
+  for (const Member& member : record) width = std::max(width, member.key.size() + gap.size());
+  std::string out;
+  for (const auto& [key, value] : record) {
+    out += painted(key, bold, colour);
+    const auto* list = value.as<List>();
+    if (is_rows(value)) {
+      out += '\n' + grid(*list, gap, colour);
+      continue;
+    }
+    const std::string text = list != nullptr ? wrapped(*list, width) : cell_text(value, unknown_mark);
+    out += std::string(width - key.size(), ' ') + painted(text, style_of(key, text), colour);
+    end_line(out);
+  }
+  return out;
+}
+
+}  // namespace
+
+std::string render_table(const Value& value, bool colour) {
+  if (value.is_unknown()) return {};
+  if (is_rows(value)) return grid(*value.as<List>(), "", colour);
+  if (const auto* record = value.as<Record>()) return fields(*record, colour);
+  if (const auto* text = value.as<std::string>()) return text->empty() ? "" : printable_lines(*text) + '\n';
+  const std::string line = cell_text(value, unknown_mark);
+  return (line.empty() ? "none" : line) + '\n';
+}
+
+}  // namespace ibsh

@@ -1,0 +1,49 @@
+#include "base/text_file.h"
+
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <memory>
+
+#include "base/error.h"
+#include "base/text.h"
+
+namespace ibsh {
+
+TextFile TextFile::read(const std::string& path) {
+  TextFile file{printable(path), {}};
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> stream(std::fopen(path.c_str(), "rbe"), std::fclose);
+  if (!stream) fail(ErrorKind::file, "cannot open {}: {}", quote(path), describe_errno(errno));
+  std::array<char, 65536> buffer{};
+  while (const std::size_t length = std::fread(buffer.data(), 1, buffer.size(), stream.get())) {
+    const std::string_view chunk(buffer.data(), length);
+    if (chunk.find('\0') != std::string_view::npos) {
+      fail(ErrorKind::file, "{} is not plain text: if it is compressed or UTF-16, save it as UTF-8", file.name);
+    }
+    file.content += chunk;
+  }
+  if (std::ferror(stream.get()) != 0) fail(ErrorKind::file, "cannot read {}: {}", quote(path), describe_errno(errno));
+  return file;
+}
+
+void TextFile::for_each_line(const std::function<void(std::string_view, std::size_t)>& visit) const {
+  constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
+  std::string_view text = content;
+  if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
+  std::size_t number = 0;
+  for (const std::string_view line : split(text, '\n')) {
+    ++number;
+    if (trim(line).empty()) continue;
+    try {
+      visit(trim(line), number);
+    } catch (const Error& error) {
+      fail_at(number, error.what());
+    }
+  }
+}
+
+void TextFile::fail_at(std::size_t line, std::string_view message) const {
+  fail(ErrorKind::file, "{}, line {}: {}", name, line, message);
+}
+
+}  // namespace ibsh

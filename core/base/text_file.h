@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <string>
+#include <string_view>
+
+namespace ibsh {
+
+/// The text of a file that a person saved, and the name to call it by in messages.
+struct TextFile {
+  std::string name;
+  std::string content;
+
+  static TextFile read(const std::string& path);
+
+  /// Visits each line that is not blank, trimmed, with its number. An Error from `visit` gains the file and line.
+  void for_each_line(const std::function<void(std::string_view, std::size_t)>& visit) const;
+
+  [[noreturn]] void fail_at(std::size_t line, std::string_view message) const;
+};
+
+}  // namespace ibsh

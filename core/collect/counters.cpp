@@ -1,0 +1,88 @@
+#include "collect/counters.h"
+
+#include <map>
+
+namespace ibsh::collect {
+namespace {
+
+using engine::Reply;
+using mgmt::CounterSet;
+using wire::Counter;
+using wire::PmaCapabilities;
+
+std::vector<CounterSet> sets_of(PmaCapabilities capabilities) {
+  if (capabilities.has_extended()) return {CounterSet::narrow, CounterSet::wide};
+  return {CounterSet::narrow};
+}
+
+CounterValue value_at(const Counter& counter, wire::BitSpan bits, const wire::PmaData& data) {
+  const std::uint64_t raw = bits.get(data);
+  const std::uint64_t unit = counter.kind == Counter::Kind::data ? wire::bytes_per_data_unit : 1;
+  if (raw > all_ones(64) / unit) return {all_ones(64), true};
+  return {raw * unit, raw == bits.most()};
+}
+
+void note_failure(CounterReading& reading, const Reply& reply, std::string_view subject) {
+  if (!reading.failure) reading.failure = Error(reply.error_kind(), reply.describe(subject));
+}
+
+void take(CounterReading& reading, PmaCapabilities capabilities, CounterSet set, const Reply& reply) {
+  if (!reply.ok()) return note_failure(reading, reply, to_string(set));
+  const auto data = reply.attribute<wire::PmaData>();
+  for (std::size_t i = 0; i < wire::counter_count; ++i) {
+    const Counter& counter = wire::counters()[i];
+    if (counter.is_offered_wide(capabilities)) {
+      if (set == CounterSet::wide) reading.values[i] = value_at(counter, counter.wide.bits, data);
+    } else if (set == CounterSet::narrow && counter.narrow && counter.is_offered_narrow(capabilities)) {
+      reading.values[i] = value_at(counter, counter.narrow->bits, data);
+    }
+  }
+}
+
+void read_port(engine::Engine& engine, CounterReading& reading, PmaCapabilities capabilities) {
+  reading.capabilities = capabilities;
+  for (const CounterSet set : sets_of(capabilities)) {
+    engine.submit(mgmt::read_counters(reading.port, set),
+                  [&reading, capabilities, set](const Reply& reply) { take(reading, capabilities, set, reply); });
+  }
+}
+
+}  // namespace
+
+void read_counters(engine::Engine& engine, std::span<CounterReading> readings) {
+  std::map<Lid, std::vector<CounterReading*>> agents;
+  for (CounterReading& reading : readings) {
+    if (reading.port.port == 255) reading.failure = Error(ErrorKind::value, "to a PMA, port 255 means all ports");
+    if (!reading.failure) agents[reading.port.lid].push_back(&reading);
+  }
+  for (const auto& agent : agents) {
+    engine.submit(mgmt::read_pma_capabilities(agent.first), [&engine, &agent](const Reply& reply) {
+      // An agent that refuses ClassPortInfo may still have the plain counters.
+      const bool lacks_attribute = reply.status == wire::status::unsupported_attribute;
+      for (CounterReading* reading : agent.second) {
+        if (reply.ok() || lacks_attribute) {
+          read_port(engine, *reading, reply.ok() ? mgmt::pma_capabilities_in(reply) : PmaCapabilities{});
+        } else {
+          note_failure(*reading, reply, "the PMA's ClassPortInfo");
+        }
+      }
+    });
+  }
+  engine.run("reading counters");
+}
+
+void clear_counters(engine::Engine& engine, std::span<CounterReading> readings) {
+  for (CounterReading& reading : readings) {
+    if (reading.failure || !reading.capabilities) continue;
+    const PmaCapabilities capabilities = *reading.capabilities;
+    for (const CounterSet set : sets_of(capabilities)) {
+      engine.submit(mgmt::clear_counters(reading.port, set, mgmt::select_all(set, capabilities)),
+                    [&reading, set](const Reply& reply) {
+                      if (!reply.ok()) note_failure(reading, reply, fmt::format("clearing {}", to_string(set)));
+                    });
+    }
+  }
+  engine.run("clearing counters");
+}
+
+}  // namespace ibsh::collect

@@ -1,0 +1,92 @@
+#include "base/text.h"
+#include "commands/attribute.h"
+#include "commands/dispatch.h"
+#include "wire/pma_attributes.h"
+
+namespace ibsh::commands {
+namespace {
+
+using Words = std::vector<std::string>;
+
+Words choices_in(std::string_view text) {
+  const auto choices = split(text, '|');
+  return choices.size() > 1 ? Words(choices.begin(), choices.end()) : Words();
+}
+
+Words option_words(const Command& command, std::string_view start) {
+  Words words;
+  for (const auto& options : {std::span(command.options), common_options()}) {
+    for (const Option& option : options)
+      words.push_back(fmt::format("{}{}", start.starts_with("--") ? "--" : "-", option.name));
+  }
+  return words;
+}
+
+Words target_words(Session& session, std::string_view start) {
+  const model::Fabric& fabric = session.last_fabric() != nullptr ? *session.last_fabric() : session.sweep();
+  Words words;
+  for (const model::Node& node : fabric.nodes) {
+    words.push_back(node.name);
+    if (!start.starts_with(node.name + '/')) continue;
+    for (unsigned port = 1; port <= node.port_count(); ++port) words.push_back(fmt::format("{}/{}", node.name, port));
+  }
+  return words;
+}
+
+Words counter_words() {
+  Words words;
+  for (const wire::Counter& counter : wire::counters()) words.emplace_back(counter.name);
+  return words;
+}
+
+/// `given` is the attribute, the target, and the fields and values so far.
+Words field_words(const Words& given) {
+  const Attribute* attribute = find_attribute(given.front());
+  if (attribute == nullptr) return {};
+  if (given.size() % 2 == 0) return attribute->settable;
+  const auto field = std::ranges::find(attribute->fields, given.back(), &Field::name);
+  return field == attribute->fields.end() ? Words() : field->codec.words;
+}
+
+Words topic_words(const Words& given) {
+  if (!given.empty() && given.back() != "ib") return command_words(given.back());
+  Words words = command_words();
+  std::ranges::move(attribute_names(), std::back_inserter(words));
+  words.emplace_back("targets");
+  return words;
+}
+
+}  // namespace
+
+Words complete(Session& session, std::span<const std::string> words, std::string_view start) {
+  const Command* command = take_command(words);
+  if (command == nullptr) return words.size() > 1 ? Words() : command_words(words.empty() ? "" : words[0]);
+
+  Words given;
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    const Option* option = command->find_option(words[i]);
+    if (option == nullptr) {
+      given.push_back(words[i]);
+    } else if (!option->value_name.empty() && words[i].find('=') == std::string::npos && ++i == words.size()) {
+      return choices_in(option->value_name);
+    }
+  }
+  const auto& parameters = command->parameters;
+  const bool last_repeats = !parameters.empty() && parameters.back().count >= Parameter::Count::any;
+  if (start.starts_with('-') || (given.size() >= parameters.size() && !last_repeats))
+    return option_words(*command, start);
+
+  const Parameter& parameter = parameters[std::min(given.size(), parameters.size() - 1)];
+  switch (parameter.kind) {
+    case Parameter::Kind::target: return target_words(session, start);
+    case Parameter::Kind::attribute: return attribute_names();
+    case Parameter::Kind::field_value_pairs: return field_words(given);
+    case Parameter::Kind::counter: return counter_words();
+    case Parameter::Kind::command: return topic_words(given);
+    case Parameter::Kind::choice: return choices_in(parameter.name);
+    case Parameter::Kind::text: break;
+  }
+  return {};
+}
+
+}  // namespace ibsh::commands

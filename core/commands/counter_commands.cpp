@@ -1,0 +1,185 @@
+#include <set>
+
+#include "base/text.h"
+#include "collect/counters.h"
+#include "commands/command.h"
+#include "commands/locate.h"
+
+namespace ibsh::commands {
+namespace {
+
+using collect::CounterReading;
+using wire::Counter;
+
+/// A port to report on. Without a LID that is its own, it cannot be asked, and `obstacle` says why.
+struct Subject {
+  Guid guid;
+  std::string name;
+  PortNumber port = 0;
+  Lid lid;
+  std::optional<Error> obstacle;
+};
+
+Subject subject_at(Guid guid, const std::string& name, PortNumber port, std::optional<Lid> lid, bool is_lid_shared) {
+  Subject subject{guid, name, port, lid.value_or(Lid{})};
+  if (!lid)
+    subject.obstacle = Error(ErrorKind::target, "no LID is known for it, and counters need one: is an SM running?");
+  if (lid && is_lid_shared)
+    subject.obstacle = Error(ErrorKind::ambiguous, fmt::format("another port has its LID {} too", lid->value));
+  return subject;
+}
+
+std::vector<Subject> all_subjects(const model::Fabric& fabric) {
+  std::vector<unsigned> owners(Lid::permissive + 1);
+  for (const model::Node& node : fabric.nodes) {
+    for (const model::Port& port : node.ports) {
+      for (unsigned offset = 0; port.lid && offset < 1U << port.lmc; ++offset) ++owners[port.lid->value + offset];
+    }
+  }
+  std::vector<Subject> subjects;
+  for (const model::NodeId id : fabric.nodes_in_order()) {
+    const model::Node& node = fabric.nodes[id];
+    for (const PortNumber port : node.linked_ports()) {
+      const auto lid = node.end_port(port).lid;
+      subjects.push_back(subject_at(node.guid, node.name, port, lid, lid && owners[lid->value] > 1));
+    }
+  }
+  return subjects;
+}
+
+std::vector<PortNumber> ports_meant(const Device& device) {
+  if (device.given_port) return {device.entered_port()};
+  if (!device.is_switch()) return device.end_ports;
+  std::vector<std::uint32_t> numbers;
+  for (std::uint32_t number = 1; number <= device.info.num_ports; ++number) numbers.push_back(number);
+  std::vector<PortNumber> linked;
+  for (const auto& block : device.smp.get_blocks(wire::PortInfo::id, numbers)) {
+    if (has_link(wire::recast<wire::PortInfo>(block.data))) linked.push_back(static_cast<PortNumber>(block.modifier));
+  }
+  return linked;
+}
+
+std::vector<Subject> subjects_of(Session& session, const std::string& target) {
+  const Device device = locate(session, target);
+  const std::string name = device.name(session.names());
+  std::vector<Subject> subjects;
+  for (const PortNumber port : ports_meant(device)) {
+    if (device.is_switch() && !subjects.empty()) {
+      subjects.push_back(subjects.front());
+      subjects.back().port = port;
+      continue;
+    }
+    const auto lid = assigned_lid(device.end_port_info(port).base_lid);
+    // Counters carry no GUID, so make sure that the LID leads here.
+    const bool leads_elsewhere =
+        lid && mgmt::SmpClient(session.engine(), *lid, fmt::format("{}, at LID {}", name, lid->value))
+                       .get<wire::NodeInfo>()
+                       .node_guid != device.info.node_guid;
+    subjects.push_back(subject_at(device.guid(), name, port, lid, leads_elsewhere));
+  }
+  return subjects;
+}
+
+/// A mistyped target stops the command, but a silent one among several does not.
+std::vector<Subject> named_subjects(Session& session, const std::vector<std::string>& targets,
+                                    std::vector<Problem>& problems) {
+  std::vector<Subject> subjects;
+  std::set<std::tuple<Guid, Lid, PortNumber>> seen;
+  for (const std::string& target : targets) {
+    try {
+      for (Subject& subject : subjects_of(session, target)) {
+        if (seen.emplace(subject.guid, subject.lid, subject.port).second) subjects.push_back(std::move(subject));
+      }
+    } catch (const Error& error) {
+      if (error.kind() != ErrorKind::timeout || problems.size() + 1 == targets.size()) throw;
+      problems.push_back({.message = error.what()});
+    }
+  }
+  return subjects;
+}
+
+Record full_row(const Subject& subject, const CounterReading& reading) {
+  Record row{{"guid", subject.guid}, {"name", subject.name}, {"port", subject.port}};
+  List saturated;
+  for (std::size_t i = 0; i < wire::counter_count; ++i) {
+    const auto& value = reading.values[i];
+    row.push_back({std::string(wire::counters()[i].name), value ? Value(value->count) : Value()});
+    if (value && value->saturated) saturated.emplace_back(wire::counters()[i].name);
+  }
+  row.push_back({"saturated", std::move(saturated)});
+  return row;
+}
+
+/// Traffic in columns, and the error counters that are not zero in words. For a lone port, every counter.
+Record table_row(const Subject& subject, const CounterReading& reading, bool is_lone) {
+  Record row{{"name", subject.name}, {"port", subject.port}};
+  std::vector<std::string> errors;
+  bool has_unread_errors = false;
+  for (std::size_t i = 0; i < wire::counter_count; ++i) {
+    const Counter& counter = wire::counters()[i];
+    const auto& value = reading.values[i];
+    const std::string key(counter.name);
+    if (!value && !reading.failure && is_lone) continue;
+    if (is_lone || counter.kind == Counter::Kind::data || counter.kind == Counter::Kind::wait) {
+      Value& cell = row.emplace_back(Member{key, {}}).value;
+      if (value) cell = value->saturated ? Value(fmt::format(">={}", value->count)) : Value(value->count);
+    } else if (value && (value->saturated || (counter.kind == Counter::Kind::error && value->count > 0))) {
+      errors.push_back(fmt::format("{}{}{}", key, value->saturated ? ">=" : "=", value->count));
+    }
+    has_unread_errors |= !value && counter.kind == Counter::Kind::error && counter.needs == 0;
+  }
+  if (!is_lone)
+    row.push_back({"errors", has_unread_errors ? Value() : Value(errors.empty() ? "none" : join(errors, " "))});
+  return row;
+}
+
+Result counters(Session& session, const Arguments& arguments) {
+  if (arguments.has("clear")) session.require_writable();
+  std::vector<Problem> problems;
+  if (arguments.words.empty()) problems = problems_in(session.current_fabric());
+  const auto subjects = arguments.words.empty() ? all_subjects(*session.last_fabric())
+                                                : named_subjects(session, arguments.words, problems);
+
+  std::vector<CounterReading> readings;
+  readings.reserve(subjects.size());
+  for (const Subject& subject : subjects)
+    readings.push_back({.port = {subject.lid, subject.port}, .failure = subject.obstacle});
+  collect::read_counters(session.engine(), readings);
+  if (arguments.has("clear")) collect::clear_counters(session.engine(), readings);
+
+  List rows;
+  List table;
+  bool has_any_value = false;
+  for (std::size_t i = 0; i < subjects.size(); ++i) {
+    const Subject& subject = subjects[i];
+    const CounterReading& reading = readings[i];
+    has_any_value |= std::ranges::any_of(reading.values, [](const auto& value) { return value.has_value(); });
+    if (reading.failure) {
+      problems.push_back({subject.guid, subject.name, subject.port, reading.failure->what()});
+      if (!has_any_value && i + 1 == subjects.size()) {
+        fail(reading.failure->kind(), "{}{}", subjects.size() > 1 ? "no port's counters could be read; " : "",
+             problems.back().describe());
+      }
+    }
+    rows.emplace_back(full_row(subject, reading));
+    table.emplace_back(table_row(subject, reading, subjects.size() == 1));
+  }
+  return {std::move(rows), std::move(problems), table.size() == 1 ? table.front() : Value(std::move(table))};
+}
+
+}  // namespace
+
+std::vector<Command> counter_commands() {
+  return {
+      {"counters",
+       {{"TARGET", Parameter::Kind::target, Parameter::Count::any}},
+       {{"clear", "", "after reading them, clear them for every user of the fabric"}},
+       "Read the counters of the targets, or of every linked port",
+       "They are 64-bit where the device offers that, and data is in bytes. A counter that has stuck at its maximum "
+       "is listed under `saturated`, and shown as >= in a table. A table of several ports names only the errors "
+       "that are not zero; dicts, JSON and CSV have every counter.",
+       "ib counters leaf2 host7",
+       counters}};
+}
+
+}  // namespace ibsh::commands

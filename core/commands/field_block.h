@@ -1,0 +1,46 @@
+#pragma once
+
+// Reading and changing an attribute that is one block of named fields.
+
+#include "commands/attribute.h"
+
+namespace ibsh::commands {
+
+/// A field at a whole member of a layout, or at some bits of one.
+template <class Place>
+Field field(std::string_view name, Place place, Codec codec = codec::number(),
+            Field::Access access = Field::Access::read_only) {
+  return {name, wire::span_of(place), std::move(codec), access};
+}
+
+template <class Place>
+Field writable(std::string_view name, Place place, Codec codec = codec::number()) {
+  return field(name, place, std::move(codec), Field::Access::writable);
+}
+
+/// The block with the call's changes in it.
+wire::SmpData with_changes(const AttributeCall& call, wire::SmpData block);
+/// Fails unless the changed fields read back as they were written.
+void require_applied(const AttributeCall& call, const wire::SmpData& written, const wire::SmpData& read_back);
+/// `leading`, then the fields. After a change, a table shows only those that were named.
+Result show_fields(const AttributeCall& call, const wire::SmpData& block, Record leading = {});
+
+/// Makes the call's changes in `base`, which is what to write for no change, and returns the device's answer.
+template <class Layout>
+Layout write_changes(const AttributeCall& call, const mgmt::SmpClient& smp, std::uint32_t modifier,
+                     const Layout& base) {
+  const wire::SmpData written = with_changes(call, wire::recast<wire::SmpData>(base));
+  const wire::SmpData read_back = smp.set_block(Layout::id, {modifier, written});
+  require_applied(call, written, read_back);
+  return wire::recast<Layout>(read_back);
+}
+
+/// All of `get` and `set` for an attribute that may be written back as it was read.
+template <class Layout>
+Result access_fields(const AttributeCall& call, std::uint32_t modifier = 0, Record leading = {}) {
+  auto layout = call.device.smp.get<Layout>(modifier);
+  if (!call.changes.empty()) layout = write_changes(call, call.device.smp, modifier, layout);
+  return show_fields(call, wire::recast<wire::SmpData>(layout), std::move(leading));
+}
+
+}  // namespace ibsh::commands

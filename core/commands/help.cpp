@@ -1,0 +1,106 @@
+#include "base/text.h"
+#include "commands/attribute.h"
+#include "commands/dispatch.h"
+
+namespace ibsh::commands {
+namespace {
+
+constexpr std::size_t line_width = 100;
+
+constexpr std::string_view targets_help = R"(A target is a node, with /PORT after it where a port is meant:
+
+  leaf2  leaf2/5             a name from the node name map or the description; `ib nodes` lists them
+  node7                      the host name in "node7 mlx5_0" or "MF0;node7:MQM8700/U1", if it is unique
+  12  0xc                    a LID
+  0x0002c90300080e84         a node or port GUID
+  fe80::2:c903:8:e85         a port's GID, also as 0xfe80000000000000:0x0002c90300080e85
+  dr:0,1,5                   a directed route, as in infiniband-diags
+
+Names and GUIDs need a sweep; LIDs and routes do not. Put name:, lid: or guid: in front to say which is meant.
+
+Example:
+  ib get portinfo leaf2/5)";
+
+std::string wrap(std::string_view text, std::string_view indent = "") {
+  std::string out;
+  std::size_t column = 0;
+  for (const std::string_view word : split(text, ' ')) {
+    const bool starts_line = out.empty() || column + 1 + word.size() > line_width;
+    out += starts_line ? fmt::format("{}{}", out.empty() ? "" : "\n", indent) : " ";
+    out += word;
+    column = (starts_line ? indent.size() : column + 1) + word.size();
+  }
+  return out;
+}
+
+std::string entry(std::string_view term, std::string_view meaning) {
+  return fmt::format("  {:<24}{}\n", term, meaning);
+}
+
+std::string listing(std::string_view prefix) {
+  std::string text;
+  for (const Command& command : all_commands()) {
+    if (command.name.starts_with(prefix)) text += entry(fmt::format("ib {}", command.name), command.summary);
+  }
+  return text;
+}
+
+std::string command_help(const Command& command) {
+  std::string text =
+      fmt::format("{}\n\n{}\n\n", command.usage(), wrap(trim(fmt::format("{}. {}", command.summary, command.details))));
+  for (const Option& option : command.options)
+    text += entry(fmt::format("-{} {}", option.name, option.value_name), option.help);
+  if (!command.options.empty()) text += '\n';
+  if (std::ranges::count(command.parameters, Parameter::Kind::attribute, &Parameter::kind) > 0) {
+    text += "Attributes (`help ATTRIBUTE` lists the fields):\n";
+    for (const Attribute& attribute : attributes()) text += entry(attribute.name, attribute.summary);
+    text += '\n';
+  }
+  return text + fmt::format("Example:\n  {}", command.example);
+}
+
+std::string attribute_help(const Attribute& attribute) {
+  std::string text = fmt::format("{}: {}\n\n", attribute.name, attribute.summary);
+  if (!attribute.details.empty()) text += wrap(attribute.details) + "\n\n";
+  if (!attribute.settable.empty())
+    text += fmt::format("`ib set` takes:\n{}\n\n", wrap(join(attribute.settable, " "), "  "));
+  return text + fmt::format("Example:\n  {}", attribute.example);
+}
+
+Result run_help(Session& /*session*/, const Arguments& arguments) {
+  if (const auto text = help(arguments.words)) return {*text};
+  const std::string topic = join(arguments.words, " ");
+  fail(ErrorKind::usage, "there is no help on {}{}", quote(topic), suggest(topic, command_words()));
+}
+
+}  // namespace
+
+std::optional<std::string> help(std::span<const std::string> words) {
+  if (!words.empty() && words[0] == "ib") words = words.subspan(1);
+  if (words.empty()) {
+    return listing("") +
+           "\n`help COMMAND` has details and an example; `help targets` says how to name nodes and ports.\n"
+           "Every command takes -format table|json|csv.";
+  }
+  if (words[0] == "targets") return std::string(targets_help);
+  if (const Command* command = take_command(words)) {
+    const Attribute* attribute = words.empty() ? nullptr : find_attribute(words[0]);
+    return attribute != nullptr ? attribute_help(*attribute) : command_help(*command);
+  }
+  if (const Attribute* attribute = find_attribute(words[0])) return attribute_help(*attribute);
+  const std::string members = listing(words[0] + ' ');
+  if (members.empty()) return std::nullopt;
+  return members + fmt::format("\n`help {} COMMAND` has details and an example.", words[0]);
+}
+
+std::vector<Command> help_commands() {
+  return {{"help",
+           {{"COMMAND", Parameter::Kind::command, Parameter::Count::any}},
+           {},
+           "Explain a command, an attribute, or targets",
+           "",
+           "ib help port disable",
+           run_help}};
+}
+
+}  // namespace ibsh::commands

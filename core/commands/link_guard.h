@@ -1,0 +1,33 @@
+#pragma once
+
+#include "commands/command.h"
+#include "commands/locate.h"
+
+namespace ibsh::commands {
+
+constexpr Option force_option{"force", "", "take the link down even if this host or the target is cut off"};
+
+enum class Outage { brief, lasting };
+
+/// How to reach a port in order to take its link down.
+struct Approach {
+  struct Witness {
+    mgmt::SmpClient smp;
+    PortNumber port;
+  };
+
+  mgmt::SmpClient smp;
+  /// The only way to the port is over the link itself, so no reply may come, and no second request get through.
+  bool loses_contact = false;
+  /// In that case, the link's near end.
+  std::optional<Witness> witness;
+};
+
+/// Finds a way round the link. Unless forced, refuses the link that this host is attached through, and a lasting
+/// outage that could not be undone from here.
+Approach approach_link(Session& session, const Device& device, PortNumber port, Outage outage, bool is_forced);
+
+/// The modifier of a PortInfo Set, given the capabilities that apply to the port.
+std::uint32_t port_info_set_modifier(PortNumber port, const wire::PortInfo& capabilities);
+
+}  // namespace ibsh::commands

@@ -1,0 +1,39 @@
+#include "commands/result.h"
+
+#include <fmt/core.h>
+
+namespace ibsh::commands {
+
+std::string Problem::describe() const {
+  if (name.empty()) return message;
+  return port ? fmt::format("{}/{}: {}", name, *port, message) : fmt::format("{}: {}", name, message);
+}
+
+std::vector<Problem> problems_in(const model::Fabric& fabric) {
+  std::vector<Problem> problems;
+  for (const model::Gap& gap : fabric.gaps) {
+    const model::Node& node = fabric.nodes[gap.at.node];
+    problems.push_back({node.guid, node.name, gap.at.port, gap.what});
+  }
+  return problems;
+}
+
+List to_rows(const std::vector<Problem>& problems) {
+  List rows;
+  for (const Problem& problem : problems) {
+    rows.emplace_back(
+        Record{{"guid", problem.guid}, {"name", problem.name}, {"port", problem.port}, {"message", problem.message}});
+  }
+  return rows;
+}
+
+std::string Result::render(Format default_format, bool colour) const {
+  switch (format.value_or(default_format)) {
+    case Format::json: return render_json(value);
+    case Format::csv: return render_csv(value);
+    case Format::table: break;
+  }
+  return render_table(summary ? *summary : value, colour);
+}
+
+}  // namespace ibsh::commands

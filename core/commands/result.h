@@ -1,0 +1,30 @@
+#pragma once
+
+#include "base/render.h"
+#include "model/fabric.h"
+
+namespace ibsh::commands {
+
+/// Something that a command could not read or do.
+struct Problem {
+  std::optional<Guid> guid;
+  std::string name;
+  std::optional<PortNumber> port;
+  std::string message;
+
+  std::string describe() const;
+};
+
+std::vector<Problem> problems_in(const model::Fabric& fabric);
+List to_rows(const std::vector<Problem>& problems);
+
+struct Result {
+  Value value;
+  std::vector<Problem> problems;  ///< if there are any, the value is partial
+  std::optional<Value> summary;   ///< what a table shows, where the whole would not fit a screen
+  std::optional<Format> format;   ///< the one that the command's -format asked for
+
+  std::string render(Format default_format, bool colour = false) const;
+};
+
+}  // namespace ibsh::commands

@@ -1,0 +1,81 @@
+#pragma once
+
+#include "commands/result.h"
+#include "engine/engine.h"
+#include "model/node_names.h"
+
+namespace ibsh::sim {
+class Simulator;
+}
+namespace ibsh::transport {
+class Capture;
+}
+
+namespace ibsh::commands {
+
+struct SessionOptions {
+  transport::PortChoice port;
+  engine::Settings engine;
+  engine::Keys keys;
+  std::optional<std::string> node_name_map;
+  std::optional<std::string> capture;
+  bool simulate = false;
+  std::optional<std::string> topology;  ///< what to simulate, if not the demo
+};
+
+/// What commands share: the local port, the engine on it, and the fabric as it was last seen.
+class Session {
+ public:
+  /// Reads the files that the options name. A port is opened only when one is needed.
+  Session(SessionOptions options, Monitor& monitor);
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
+  ~Session();
+
+  std::vector<transport::LocalPort> local_ports() { return adapters_->ports(); }
+  /// Makes this the port for everything that follows.
+  void bind(const transport::LocalPort& port);
+  /// Closes the port. The next command opens the same one again.
+  void close();
+  bool is_open() const { return engine_ != nullptr; }
+
+  engine::Engine& engine();
+  /// For work beyond the local node: fails if the local port is down.
+  engine::Engine& linked_engine();
+  /// The open port, with the state that it has now.
+  transport::LocalPort local_port();
+  void set_timeout(std::chrono::milliseconds timeout);
+  /// Fails under --read-only. The engine would too, but only after the reads that come before a change.
+  void require_writable() const;
+
+  const model::Fabric& sweep();
+  /// The last sweep if it is recent and nothing was changed from here since; else a new one.
+  const model::Fabric& current_fabric();
+  /// The last sweep, of any age; null if there was none.
+  const model::Fabric* last_fabric() const { return fabric_.get(); }
+  const model::NodeNames& names() const { return names_; }
+
+  bool is_simulated() const { return simulator_ != nullptr; }
+  /// For changing the simulated fabric, which outdates the last sweep. Fails on a real fabric.
+  sim::Simulator& simulator();
+
+  Monitor& monitor() { return monitor_; }
+  /// What the last command could not read or do.
+  std::vector<Problem>& problems() { return problems_; }
+
+ private:
+  SessionOptions options_;
+  Monitor& monitor_;
+  model::NodeNames names_;
+  std::unique_ptr<transport::Adapters> adapters_;
+  sim::Simulator* simulator_ = nullptr;
+  std::unique_ptr<transport::Capture> capture_;
+  std::unique_ptr<engine::Engine> engine_;
+  bool had_link_ = false;
+  std::unique_ptr<model::Fabric> fabric_;
+  transport::Time current_until_{};
+  std::uint64_t changes_at_sweep_ = 0;
+  std::vector<Problem> problems_;
+};
+
+}  // namespace ibsh::commands

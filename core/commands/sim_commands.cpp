@@ -1,0 +1,158 @@
+#include "commands/command.h"
+#include "model/target.h"
+#include "sim/simulator.h"
+
+namespace ibsh::commands {
+namespace {
+
+using model::PortRef;
+
+/// Targets are looked up in the simulator itself, so that a node can be named while it is silent or unplugged.
+model::Match find(Session& session, const std::string& text) {
+  model::Fabric fabric = session.simulator().network().current();
+  session.names().apply(fabric);
+  return model::resolve(fabric, model::Target::parse(text));
+}
+
+PortRef find_port(Session& session, const std::string& text) {
+  const model::Match match = find(session, text);
+  if (match.port) return {match.node, *match.port};
+  const model::Node& node = session.simulator().network().topology().nodes[match.node];
+  const auto cabled = node.linked_ports();
+  if (node.is_switch() || cabled.size() != 1)
+    fail(ErrorKind::target, "say which of {0}'s ports, as in {0}/1", node.name);
+  return {match.node, cabled.front()};
+}
+
+/// The faults of the node that word `index` names, or of the whole fabric if there is no such word.
+sim::Faults& faults(Session& session, const Arguments& arguments, std::size_t index) {
+  sim::Simulator& simulator = session.simulator();
+  if (index == arguments.words.size()) return simulator.common_faults();
+  const model::Match match = find(session, arguments.words[index]);
+  return simulator.network().device(match.node).faults;
+}
+
+template <bool IsPulled>
+Result set_pulled(Session& session, const Arguments& arguments) {
+  const PortRef at = find_port(session, arguments.words[0]);
+  session.simulator().network().set_pulled(at, IsPulled);
+  return {};
+}
+
+Result degrade(Session& session, const Arguments& arguments) {
+  const PortRef at = find_port(session, arguments.words[0]);
+  session.simulator().network().limit_cable(at, wire::parse_rate(arguments.words[1]));
+  return {};
+}
+
+template <bool IsSilent>
+Result set_silent(Session& session, const Arguments& arguments) {
+  faults(session, arguments, 0).silent = IsSilent;
+  return {};
+}
+
+template <auto Setting, unsigned Most>
+Result set_fault(Session& session, const Arguments& arguments) {
+  const auto amount = static_cast<unsigned>(parse_in_range(arguments.words[0], 0, Most));
+  auto& setting = faults(session, arguments, 1).*Setting;
+  setting = std::remove_reference_t<decltype(setting)>{amount};
+  return {};
+}
+
+Result set_counter(Session& session, const Arguments& arguments) {
+  const PortRef at = find_port(session, arguments.words[0]);
+  const std::size_t index = wire::counter_index(arguments.words[1]);
+  const bool is_in_bytes =
+      wire::counters()[index].kind == wire::Counter::Kind::data && wire::counters()[index].name == arguments.words[1];
+  session.simulator().network().port(at).counters[index] =
+      parse_number<std::uint64_t>(arguments.words[2]) / (is_in_bytes ? wire::bytes_per_data_unit : 1);
+  return {};
+}
+
+Result set_manager(Session& session, const Arguments& arguments) {
+  sim::Simulator& simulator = session.simulator();
+  // What the SM owes the fabric so far happens first.
+  simulator.manager().catch_up();
+  simulator.manager().set_running(arguments.words[0] == "on");
+  return {};
+}
+
+}  // namespace
+
+std::vector<Command> sim_commands() {
+  using sim::Faults;
+  constexpr unsigned hour = 3'600'000;
+  const Parameter port{"TARGET/PORT", Parameter::Kind::target};
+  const Parameter node{"TARGET", Parameter::Kind::target};
+  const Parameter scope{"TARGET", Parameter::Kind::target, Parameter::Count::optional};
+  constexpr std::string_view everywhere = "Without a target it holds for every node; 0 ends it.";
+  return {
+      {"sim pull",
+       {port},
+       {},
+       "Pull a simulated cable",
+       "The SM routes round it at once.",
+       "ib sim pull leaf1/5",
+       set_pulled<true>},
+      {"sim plug", {port}, {}, "Plug a pulled cable in again", "", "ib sim plug leaf1/5", set_pulled<false>},
+      {"sim degrade",
+       {port, {"RATE"}},
+       {},
+       "Limit a cable to a width, a speed or both",
+       "The link trains again, to the best rate that the cable and both ends allow. A higher limit mends it.",
+       "ib sim degrade leaf1/6 2xEDR",
+       degrade},
+      {"sim silence",
+       {node},
+       {},
+       "Make a node answer nothing",
+       "Its links stay up, and a switch still forwards by LID.",
+       "ib sim silence leaf4",
+       set_silent<true>},
+      {"sim wake", {node}, {}, "Make a silenced node answer again", "", "ib sim wake leaf4", set_silent<false>},
+      {"sim drop",
+       {{"PERCENT"}, scope},
+       {},
+       "Lose a share of requests and replies",
+       everywhere,
+       "ib sim drop 10 spine1",
+       set_fault<&Faults::drop_percent, 100>},
+      {"sim delay",
+       {{"MS"}, scope},
+       {},
+       "Delay replies",
+       everywhere,
+       "ib sim delay 200 leaf3",
+       set_fault<&Faults::delay, hour>},
+      {"sim reorder",
+       {{"MS"}, scope},
+       {},
+       "Delay each reply by a random time up to MS",
+       everywhere,
+       "ib sim reorder 50",
+       set_fault<&Faults::jitter, hour>},
+      {"sim busy",
+       {{"COUNT"}, scope},
+       {},
+       "Answer the next requests with \"busy\"",
+       everywhere,
+       "ib sim busy 3 leaf1",
+       set_fault<&Faults::busy_replies, 1'000'000>},
+      {"sim counter",
+       {port, {"COUNTER", Parameter::Kind::counter}, {"VALUE"}},
+       {},
+       "Set a counter",
+       "It takes the names of `ib counters`, and perfquery's; under those, data is in units of four bytes.",
+       "ib sim counter leaf1/2 symbol_errors 65535",
+       set_counter},
+      {"sim sm",
+       {{"on|off", Parameter::Kind::choice}},
+       {},
+       "Start or stop the simulated SM",
+       "While it is off, tables stay as they are and new links stay in Init. Starting it makes it sweep.",
+       "ib sim sm off",
+       set_manager},
+  };
+}
+
+}  // namespace ibsh::commands

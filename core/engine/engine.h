@@ -1,0 +1,94 @@
+#pragma once
+
+#include "base/monitor.h"
+#include "engine/keys.h"
+#include "engine/window.h"
+
+namespace ibsh::engine {
+
+constexpr std::chrono::milliseconds longest_timeout = std::chrono::hours(1);
+
+struct Settings {
+  std::chrono::milliseconds timeout{500};
+  unsigned retries = 3;
+  std::size_t smp_window = 8;  ///< small, because VL15 has no flow control and drops the SM's packets too
+  std::size_t gmp_window = 128;
+  bool read_only = false;
+};
+
+struct Statistics {
+  std::uint64_t sent = 0;
+  std::uint64_t changes = 0;  ///< of those sent, how many could change a device
+  std::uint64_t timeouts = 0;
+  std::uint64_t busy = 0;
+  std::uint64_t strays = 0;  ///< replies that came late, twice or unasked
+};
+
+/// The one path to the wire. Every request ends in exactly one call of its callback, unless `run` fails.
+class Engine {
+ public:
+  Engine(std::unique_ptr<transport::Transport> transport, const Settings& settings, Keys keys, Monitor& monitor);
+
+  /// Queues a request for `run`. A callback may submit more.
+  void submit(const Request& request, Callback on_reply);
+  /// Works until every request has ended. If it is asked to stop, or a callback fails, it drops them all and fails.
+  void run(std::string_view task);
+  Reply call(const Request& request);
+
+  /// While one lives, `run` leaves a request to stop for later: for steps that must not be parted.
+  class Uninterrupted {
+   public:
+    explicit Uninterrupted(Engine& engine) : engine_(engine) { ++engine_.uninterrupted_; }
+    Uninterrupted(const Uninterrupted&) = delete;
+    Uninterrupted& operator=(const Uninterrupted&) = delete;
+    ~Uninterrupted() { --engine_.uninterrupted_; }
+
+   private:
+    Engine& engine_;
+  };
+
+  void set_timeout(std::chrono::milliseconds timeout) { timeout_ = timeout; }
+  const Statistics& statistics() const { return statistics_; }
+  const transport::LocalPort& port() const { return transport_->port(); }
+  transport::Time now() const { return transport_->now(); }
+
+ private:
+  struct Flight {
+    std::optional<std::uint32_t> transaction_id;  ///< none while it waits out a busy device
+    transport::Time due;
+    std::unique_ptr<Exchange> exchange;
+  };
+
+  Window& window_for(const Exchange& exchange);
+  void step();
+  void fill_windows();
+  void transmit(std::unique_ptr<Exchange> exchange);
+  bool take_incoming();
+  void judge(std::unique_ptr<Exchange> exchange, const wire::MadHeader& header);
+  bool follow_redirect(Exchange& exchange) const;
+  void expire();
+  void retry_or_finish(std::unique_ptr<Exchange> exchange, Outcome outcome);
+  void finish(std::unique_ptr<Exchange> exchange, const Reply& reply);
+  void abandon();
+
+  std::unique_ptr<transport::Transport> transport_;
+  std::chrono::milliseconds timeout_;
+  const unsigned retries_;
+  const bool read_only_;
+  Keys keys_;
+  Monitor& monitor_;
+  Window smps_;
+  Window gmps_;
+  std::vector<Flight> flights_;
+  transport::Incoming incoming_;
+  std::uint32_t last_transaction_id_ = 0;
+  std::size_t submitted_ = 0;
+  std::size_t finished_ = 0;
+  unsigned uninterrupted_ = 0;
+  Statistics statistics_;
+};
+
+/// The refusal of a change under `Settings::read_only`.
+[[noreturn]] void fail_read_only();
+
+}  // namespace ibsh::engine

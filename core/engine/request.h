@@ -1,0 +1,49 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "base/error.h"
+#include "transport/transport.h"
+
+namespace ibsh::engine {
+
+/// The defaults are the cautious ones. A MAD's method tells neither what it changes nor whether it may be repeated.
+struct Request {
+  transport::Address to;
+  wire::Mad mad{};
+  bool changes_device = true;
+  bool repeatable = false;
+  bool awaits_reply = true;
+  std::size_t least_reply_size = sizeof(wire::MadHeader);
+};
+
+enum class Outcome {
+  ok,
+  bad_status,  ///< the device said no, or stayed busy
+  no_reply,
+  malformed,  ///< what came back was too short, or answered another question
+  not_sent,
+};
+
+struct Reply {
+  Outcome outcome = Outcome::no_reply;
+  std::uint16_t status = 0;  ///< without the direction bit
+  std::error_code send_error;
+  std::vector<std::uint8_t> bytes;  ///< the whole MAD, for `ok` and `bad_status`
+
+  bool ok() const { return outcome == Outcome::ok; }
+
+  template <class Layout>
+  Layout attribute() const {
+    return wire::load<Layout>(bytes, wire::data_offset(wire::load<wire::MadHeader>(bytes).mad_class));
+  }
+
+  /// Why the request failed: "no reply to PortInfo".
+  std::string describe(std::string_view attribute_name) const;
+  ErrorKind error_kind() const;
+};
+
+using Callback = std::function<void(const Reply&)>;
+
+}  // namespace ibsh::engine

@@ -1,0 +1,66 @@
+#include "mgmt/pma.h"
+
+namespace ibsh::mgmt {
+namespace {
+
+using namespace wire;
+
+template <class Layout>
+engine::Request pma_request(Lid lid, Method method, const Layout& attribute) {
+  const PmaMad mad{request_header(MadClass::pma, method, Layout::id, 0), {}, recast<PmaData>(attribute)};
+  return {
+      .to = {lid, 1},
+      .mad = recast<Mad>(mad),
+      .changes_device = method == Method::set,
+      .repeatable = true,
+      .least_reply_size = offsetof(PmaMad, data) + sizeof(Layout),
+  };
+}
+
+template <class Layout>
+Layout selecting(PortNumber port, std::uint32_t selection) {
+  Layout counters{};
+  counters.port_select = port;
+  counters.counter_select = static_cast<std::uint16_t>(selection);
+  counters.counter_select2 = static_cast<decltype(counters.counter_select2)>(selection >> 16U);
+  return counters;
+}
+
+engine::Request counters_request(Method method, PmaPort port, CounterSet set, std::uint32_t selection) {
+  if (set == CounterSet::narrow) return pma_request(port.lid, method, selecting<PortCounters>(port.port, selection));
+  return pma_request(port.lid, method, selecting<PortCountersExtended>(port.port, selection));
+}
+
+}  // namespace
+
+std::string_view to_string(CounterSet set) {
+  return set == CounterSet::narrow ? "PortCounters" : "PortCountersExtended";
+}
+
+engine::Request read_pma_capabilities(Lid lid) { return pma_request(lid, Method::get, ClassPortInfo{}); }
+
+PmaCapabilities pma_capabilities_in(const engine::Reply& reply) {
+  const auto info = reply.attribute<ClassPortInfo>();
+  return {info.capability_mask, class_port_info::capability_mask2.get(info)};
+}
+
+engine::Request read_counters(PmaPort port, CounterSet set, std::uint32_t selection) {
+  return counters_request(Method::get, port, set, selection);
+}
+
+engine::Request clear_counters(PmaPort port, CounterSet set, std::uint32_t selection) {
+  return counters_request(Method::set, port, set, selection);
+}
+
+std::uint32_t select_all(CounterSet set, PmaCapabilities capabilities) {
+  std::uint32_t selection = 0;
+  for (const Counter& counter : counters()) {
+    if (set == CounterSet::wide && counter.is_offered_wide(capabilities)) selection |= 1U << counter.wide.select_bit;
+    if (set == CounterSet::narrow && counter.narrow && counter.is_offered_narrow(capabilities)) {
+      selection |= 1U << counter.narrow->select_bit;
+    }
+  }
+  return selection;
+}
+
+}  // namespace ibsh::mgmt

@@ -1,0 +1,65 @@
+#include "mgmt/smp.h"
+
+namespace ibsh::mgmt {
+namespace {
+
+using namespace wire;
+
+/// A second try of these would bounce a link again, be refused though the first worked, or hand over twice.
+bool orders_transition(std::uint16_t attribute_id, const SmpData& data) {
+  if (attribute_id != PortInfo::id) return attribute_id == SmInfo::id;
+  const auto info = recast<PortInfo>(data);
+  return state_of(info) != PortState::no_change || phys_state_of(info) == PhysState::polling;
+}
+
+}  // namespace
+
+std::string describe(const SmpPath& path) {
+  const auto* route = std::get_if<DirectedRoute>(&path);
+  return route != nullptr ? to_string(*route) : fmt::format("LID {}", std::get<Lid>(path).value);
+}
+
+engine::Request smp_request(const SmpPath& path, Method method, std::uint16_t attribute_id, std::uint32_t modifier,
+                            const SmpData& data) {
+  const auto* route = std::get_if<DirectedRoute>(&path);
+  Smp smp{};
+  smp.header = request_header(route != nullptr ? MadClass::directed_smp : MadClass::lid_routed_smp, method,
+                              attribute_id, modifier);
+  smp.data = data;
+  if (route != nullptr) {
+    smp.header.hop_count = static_cast<std::uint8_t>(route->hops().size());
+    smp.dr_slid = smp.dr_dlid = Lid::permissive;
+    std::ranges::copy(route->hops(), &smp.initial_path[1]);
+  }
+  return {
+      .to = {route != nullptr ? Lid{Lid::permissive} : std::get<Lid>(path)},
+      .mad = recast<Mad>(smp),
+      .changes_device = method != Method::get,
+      .repeatable = method == Method::get || (method == Method::set && !orders_transition(attribute_id, data)),
+      .awaits_reply = method != Method::trap,
+      .least_reply_size = offsetof(Smp, data) + sizeof(SmpData),
+  };
+}
+
+std::vector<SmpClient::Block> SmpClient::get_blocks(std::uint16_t attribute_id,
+                                                    std::span<const std::uint32_t> modifiers) const {
+  std::vector<Block> blocks(modifiers.size());
+  for (std::size_t i = 0; i < blocks.size(); ++i) {
+    engine_->submit(smp_request(path_, Method::get, attribute_id, modifiers[i]), [&, i](const engine::Reply& reply) {
+      if (!reply.ok()) fail(reply.error_kind(), "{}: {}", label_, reply.describe(smp_attribute_name(attribute_id)));
+      blocks[i] = {modifiers[i], reply.attribute<SmpData>()};
+    });
+  }
+  engine_->run("reading");
+  return blocks;
+}
+
+SmpData SmpClient::set_block(std::uint16_t attribute_id, const Block& block) const {
+  const engine::Reply reply = engine_->call(smp_request(path_, Method::set, attribute_id, block.modifier, block.data));
+  if (reply.ok()) return reply.attribute<SmpData>();
+  const bool is_in_doubt = reply.outcome == engine::Outcome::no_reply || reply.outcome == engine::Outcome::malformed;
+  fail(reply.error_kind(), "{}: {}{}", label_, reply.describe("a change of " + smp_attribute_name(attribute_id)),
+       is_in_doubt ? ", so whether it took effect is unknown (a wrong M_Key looks like this too)" : "");
+}
+
+}  // namespace ibsh::mgmt

@@ -1,0 +1,47 @@
+#include "model/node_names.h"
+
+#include "base/error.h"
+#include "base/text.h"
+
+namespace ibsh::model {
+namespace {
+
+/// The name in what follows a GUID: in quotes, or up to a comment.
+std::string_view name_in(std::string_view rest) {
+  if (!rest.starts_with('"')) return trim(rest.substr(0, rest.find('#')));
+  // A name may hold quotes itself, so it ends at the first one that only a comment follows.
+  for (std::size_t end = rest.find('"', 1); end != std::string_view::npos; end = rest.find('"', end + 1)) {
+    const std::string_view after = trim(rest.substr(end + 1));
+    if (after.empty() || after.starts_with('#')) return rest.substr(1, end - 1);
+  }
+  fail(ErrorKind::file, "the name must end in a quote, with nothing but a # comment after it");
+}
+
+}  // namespace
+
+NodeNames::NodeNames(const TextFile& map, Monitor& monitor) {
+  map.for_each_line([&](std::string_view line, std::size_t number) {
+    if (line.starts_with('#')) return;
+    const std::size_t end = std::min(line.find_first_of(" \t,;\"#"), line.size());
+    const auto guid = try_parse_guid(line.substr(0, end));
+    if (!guid) fail(ErrorKind::file, "expected a GUID and a name, as in 0x0002c90300080e84 \"leaf1\", or a # comment");
+    const std::string_view name = name_in(line.substr(std::min(line.find_first_not_of(" \t,;", end), line.size())));
+    if (name.empty()) {
+      monitor.warn(fmt::format("{}, line {}: {} has no name", map.name, number, to_string(*guid)));
+    } else if (const auto [entry, added] = names_.emplace(*guid, name); !added && entry->second != name) {
+      monitor.warn(fmt::format("{}, line {}: {} keeps its first name, {}", map.name, number, to_string(*guid),
+                               quote(entry->second)));
+    }
+  });
+}
+
+std::string NodeNames::name(Guid guid, const std::optional<std::string>& description) const {
+  if (const auto mapped = names_.find(guid); mapped != names_.end()) return printable(mapped->second);
+  return description && !trim(*description).empty() ? printable(*description) : to_string(guid);
+}
+
+void NodeNames::apply(Fabric& fabric) const {
+  for (Node& node : fabric.nodes) node.name = name(node.guid, node.description);
+}
+
+}  // namespace ibsh::model

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <map>
+
+#include "base/monitor.h"
+#include "base/text_file.h"
+#include "model/fabric.h"
+
+namespace ibsh::model {
+
+/// Names nodes: from a node name map, else by description, else by GUID. Names are always printable.
+class NodeNames {
+ public:
+  NodeNames() = default;
+  /// Reads infiniband-diags' format: a GUID and a name on each line.
+  NodeNames(const TextFile& map, Monitor& monitor);
+
+  std::string name(Guid guid, const std::optional<std::string>& description) const;
+  void apply(Fabric& fabric) const;
+
+ private:
+  std::map<Guid, std::string> names_;
+};
+
+}  // namespace ibsh::model

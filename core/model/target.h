@@ -1,0 +1,41 @@
+#pragma once
+
+#include <variant>
+
+#include "model/fabric.h"
+
+namespace ibsh::model {
+
+/// What a user typed to point at a node or a port.
+struct Target {
+  /// The text may end in a port or not: only a fabric can tell, because names contain slashes too.
+  struct Name {
+    std::string text;
+  };
+
+  std::string text;
+  std::variant<Name, Lid, Guid, DirectedRoute> key;
+  std::optional<PortNumber> port;
+  bool has_prefix = false;  ///< `name:`, `lid:`, `guid:` or `dr:` said what it is
+
+  static Target parse(std::string_view text);
+};
+
+struct Match {
+  NodeId node = 0;
+  std::optional<PortNumber> port;  ///< the one given, or the one that an adapter's LID or port GUID stands for
+};
+
+/// Fails with near names if nothing matches, and with the candidates if several do.
+Match resolve(const Fabric& fabric, const Target& target);
+
+/// Fails if `target` reads as an address, yet is also the name of a node that is not at that address.
+void require_unmistakable(const Fabric& fabric, const Target& target);
+
+/// The nodes, or their ports, whose name is exactly `text`.
+std::vector<Match> find_named(const Fabric& fabric, std::string_view text);
+
+/// Fails unless such a node has this port.
+void require_port(std::string_view name, wire::NodeType type, PortNumber port_count, PortNumber port);
+
+}  // namespace ibsh::model

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "base/text_file.h"
+#include "model/fabric.h"
+
+namespace ibsh::model {
+
+/// Reads an ibsim topology or ibnetdiscover's output. Fails, with the line, unless every cable is listed alike
+/// from both ends. Nodes without a GUID get the one that ibsim would give them.
+Fabric read_topology(const TextFile& file);
+
+}  // namespace ibsh::model

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <chrono>
+#include <map>
+
+#include "model/fabric.h"
+#include "routing/min_hop.h"
+#include "wire/pma_attributes.h"
+
+namespace ibsh::sim {
+
+struct DevicePort {
+  Guid guid;
+  wire::PortInfo info{};
+  wire::MlnxExtPortInfo mellanox{};
+  /// The best that the cable carries.
+  wire::Width cable_width = wire::width_4x;
+  wire::Speed cable_speed = wire::sdr;
+  bool is_pulled = false;
+  std::array<std::uint64_t, wire::counter_count> counters{};  ///< data in units of four bytes
+};
+
+/// What happens to the MADs addressed to one device, or to all.
+struct Faults {
+  bool silent = false;
+  unsigned drop_percent = 0;
+  std::chrono::milliseconds delay{0};
+  std::chrono::milliseconds jitter{0};  ///< a further random delay, which reorders replies
+  unsigned busy_replies = 0;
+};
+
+/// A simulated switch, adapter or router.
+struct Device {
+  /// A table block's attribute, port and place.
+  using BlockId = std::tuple<std::uint16_t, PortNumber, std::uint32_t>;
+
+  wire::NodeInfo node_info{};
+  wire::NodeDescription description{};
+  wire::SwitchInfo switch_info{};
+  std::vector<DevicePort> ports;  ///< by number
+  routing::Lft lft;
+  std::map<BlockId, wire::SmpData> written_blocks;  ///< the others have their power-on content
+  wire::PmaCapabilities pma;
+  Faults faults;
+
+  bool is_switch() const { return wire::type_of(node_info) == wire::NodeType::switch_node; }
+  bool has_port(unsigned number) const { return number < ports.size() && (number > 0 || is_switch()); }
+  /// The port whose LID, key and capabilities apply to port `number`.
+  PortNumber end_port(PortNumber number) const { return is_switch() ? 0 : number; }
+};
+
+/// The device for a node of a topology, as it is at power-on: every link is down.
+Device make_device(const model::Fabric& topology, model::NodeId id);
+
+/// Where PortInfo keeps one group of speeds. FDR10 is in MlnxExtPortInfo.
+struct SpeedFields {
+  wire::Speed::Field field;
+  wire::Bits<wire::PortInfo> supported;
+  wire::Bits<wire::PortInfo> enabled;
+  wire::Bits<wire::PortInfo> active;
+};
+
+constexpr std::array<SpeedFields, 3> speed_fields{{
+    {wire::Speed::Field::base, wire::port_info::speed_supported, wire::port_info::speed_enabled,
+     wire::port_info::speed_active},
+    {wire::Speed::Field::extended, wire::port_info::speed_ext_supported, wire::port_info::speed_ext_enabled,
+     wire::port_info::speed_ext_active},
+    {wire::Speed::Field::extended2, wire::port_info::speed_ext2_supported, wire::port_info::speed_ext2_enabled,
+     wire::port_info::speed_ext2_active},
+}};
+
+}  // namespace ibsh::sim

@@ -1,0 +1,165 @@
+#include "sim/network.h"
+
+#include "base/error.h"
+
+namespace ibsh::sim {
+namespace {
+
+using model::NodeId;
+using model::PortRef;
+using namespace wire;
+
+bool enables(const DevicePort& port, Width width) { return (port.info.link_width_enabled & width.code) != 0; }
+
+bool enables(const DevicePort& port, Speed speed) {
+  if (speed == fdr10) return (port.mellanox.link_speed_enabled & speed.code) != 0;
+  const unsigned mask = std::ranges::find(speed_fields, speed.field, &SpeedFields::field)->enabled.get(port.info);
+  return mask != port_info::no_extended_speeds && (mask & speed.code) != 0;
+}
+
+/// A code without a name is taken as it is: a topology may plant one.
+template <class Code, std::size_t Size>
+std::optional<Code> negotiate(const std::array<Named<Code>, Size>& table, Code limit, const DevicePort& a,
+                              const DevicePort& b) {
+  const auto best = rank(limit);
+  if (!best) return limit;
+  for (std::size_t place = *best + 1; place-- > 0;) {
+    if (enables(a, table[place].code) && enables(b, table[place].code)) return table[place].code;
+  }
+  return std::nullopt;
+}
+
+bool will_train(const DevicePort& port) { return !port.is_pulled && phys_state_of(port.info) == PhysState::polling; }
+
+void take_down(DevicePort& port) {
+  static const std::size_t link_downed = counter_index("link_downed");
+  if (state_of(port.info) != PortState::down) ++port.counters[link_downed];
+  set_state(port.info, PortState::down);
+  if (phys_state_of(port.info) == PhysState::link_up) set_phys_state(port.info, PhysState::polling);
+}
+
+void bring_up(DevicePort& port, Width width, Speed speed) {
+  set_state(port.info, PortState::init);
+  set_phys_state(port.info, PhysState::link_up);
+  port.info.link_width_active = width.code;
+  port.mellanox.link_speed_active = speed == fdr10 ? fdr10.code : 0;
+  for (const SpeedFields& fields : speed_fields) {
+    const unsigned otherwise = fields.field == Speed::Field::base ? qdr.code : 0;
+    fields.active.set(port.info, fields.field == speed.field ? speed.code : otherwise);
+  }
+}
+
+}  // namespace
+
+Network::Network(model::Fabric topology) : topology_(std::move(topology)) {
+  devices_.reserve(topology_.nodes.size());
+  for (NodeId id = 0; id < topology_.nodes.size(); ++id) devices_.push_back(make_device(topology_, id));
+  for (const model::Link& link : topology_.links()) retrain(link.a);
+}
+
+model::Fabric Network::current() const {
+  model::Fabric fabric = topology_;
+  for (NodeId id = 0; id < devices_.size(); ++id) {
+    model::Node& node = fabric.nodes[id];
+    node.description = text_of(devices_[id].description.description);
+    for (std::size_t number = 0; number < node.ports.size(); ++number) {
+      const PortRef at{id, static_cast<PortNumber>(number)};
+      node.ports[number].peer = across(at);
+      node.ports[number].lid = assigned_lid(port(at).info.base_lid);
+      node.ports[number].lmc = static_cast<std::uint8_t>(port_info::lmc.get(port(at).info));
+    }
+  }
+  return fabric;
+}
+
+std::optional<PortRef> Network::across(PortRef at) const {
+  if (!devices_[at.node].has_port(at.port) || !has_link(port(at).info)) return std::nullopt;
+  return topology_.port(at).peer;
+}
+
+void Network::mark_change(PortRef at) {
+  links_changed_ = true;
+  switch_info::state_change.set(devices_[at.node].switch_info, 1);
+}
+
+void Network::retrain(PortRef at) {
+  const auto peer = topology_.port(at).peer;
+  if (!peer) return;
+  DevicePort& a = port(at);
+  DevicePort& b = port(*peer);
+  mark_change(at);
+  mark_change(*peer);
+  take_down(a);
+  take_down(b);
+  const auto width = negotiate(widths, a.cable_width, a, b);
+  const auto speed = negotiate(speeds, a.cable_speed, a, b);
+  if (!will_train(a) || !will_train(b) || !width || !speed) return;
+  bring_up(a, *width, *speed);
+  bring_up(b, *width, *speed);
+}
+
+PortRef Network::other_end(PortRef at) const {
+  const auto peer = topology_.port(at).peer;
+  if (!peer) fail(ErrorKind::target, "{} has no cable", topology_.label(at));
+  return *peer;
+}
+
+void Network::set_pulled(PortRef at, bool is_pulled) {
+  const PortRef peer = other_end(at);
+  if (port(at).is_pulled == is_pulled) return;
+  port(at).is_pulled = port(peer).is_pulled = is_pulled;
+  retrain(at);
+}
+
+void Network::limit_cable(PortRef at, const Rate& rate) {
+  for (const PortRef end : {other_end(at), at}) {
+    port(end).cable_width = rate.width.value_or(port(end).cable_width);
+    port(end).cable_speed = rate.speed.value_or(port(end).cable_speed);
+  }
+  retrain(at);
+}
+
+std::optional<PortRef> Network::follow(PortRef from, const DirectedRoute& route) const {
+  PortRef at = from;
+  bool is_first_hop = true;
+  for (const PortNumber exit : route.hops()) {
+    // Passing on a directed SMP is the work of a switch's agent, which may be silent.
+    const Device& here = devices_[at.node];
+    const bool forwards = is_first_hop || (here.is_switch() && !here.faults.silent);
+    const auto next = forwards ? across({at.node, exit}) : std::nullopt;
+    if (!next) return std::nullopt;
+    at = *next;
+    is_first_hop = false;
+  }
+  return at;
+}
+
+bool Network::owns(PortRef at, Lid lid) const {
+  const PortInfo& info = port({at.node, devices_[at.node].end_port(at.port)}).info;
+  const unsigned lmc = port_info::lmc.get(info);
+  return lid.is_unicast() && unsigned{info.base_lid} >> lmc == unsigned{lid.value} >> lmc;
+}
+
+std::optional<PortRef> Network::forward(PortRef from, Lid destination, bool is_smp) const {
+  PortRef at = from;
+  // A packet that loops runs out of life.
+  for (std::size_t hops = 0; hops <= devices_.size(); ++hops) {
+    const Device& here = devices_[at.node];
+    PortRef exit = at;
+    if (here.is_switch()) {
+      const bool has_entry = destination.value <= here.switch_info.lin_top && destination.value < here.lft.size();
+      exit.port = has_entry ? here.lft[destination.value] : no_route;
+      if (exit.port == 0) return owns(at, destination) ? std::optional(at) : std::nullopt;
+    } else if (owns(at, destination)) {
+      return at;
+    } else if (hops > 0) {
+      return std::nullopt;
+    }
+    const auto next = across(exit);
+    if (!next || (!is_smp && state_of(port(exit).info) != PortState::active)) return std::nullopt;
+    at = *next;
+  }
+  return std::nullopt;
+}
+
+}  // namespace ibsh::sim

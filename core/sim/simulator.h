@@ -1,0 +1,44 @@
+#pragma once
+
+#include <random>
+
+#include "sim/subnet_manager.h"
+#include "transport/transport.h"
+
+namespace ibsh::sim {
+
+/// The built-in fabric, as the adapters of the host on the topology's first port. It sees only MAD bytes.
+/// Its clock moves only while a transport waits, and waiting takes no real time.
+class Simulator : public transport::Adapters {
+ public:
+  explicit Simulator(model::Fabric topology) : network_(std::move(topology)), manager_(network_) {}
+
+  std::vector<transport::LocalPort> ports() override;
+  /// The transport must not outlive the simulator.
+  std::unique_ptr<transport::Transport> open(const transport::LocalPort& port) override;
+
+  /// The network, once the SM has caught up with it.
+  Network& network();
+  SubnetManager& manager() { return manager_; }
+  /// Faults that hold for every device, on top of its own.
+  Faults& common_faults() { return common_faults_; }
+
+ private:
+  class Link;
+  struct Delivery {
+    wire::Mad reply;
+    transport::Duration delay;
+  };
+
+  std::optional<Delivery> deliver(model::PortRef from, const transport::Address& to, const wire::Mad& request);
+  std::optional<wire::Mad> answer(model::PortRef at, const wire::Mad& request);
+  std::uint32_t random_below(std::uint64_t limit) { return static_cast<std::uint32_t>(random_() % limit); }
+
+  Network network_;
+  SubnetManager manager_;
+  Faults common_faults_;
+  std::mt19937 random_;  ///< always seeded alike, so that a run with faults can be repeated
+  transport::Time clock_{};
+};
+
+}  // namespace ibsh::sim

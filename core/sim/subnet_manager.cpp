@@ -1,0 +1,89 @@
+#include "sim/subnet_manager.h"
+
+namespace ibsh::sim {
+
+using model::PortRef;
+using namespace wire;
+
+void SubnetManager::set_running(bool is_running) {
+  is_running_ = is_sweep_due_ = is_running;
+  Be32& mask = network_.port(network_.topology().origin).info.capability_mask;
+  mask = is_running ? mask | capability::is_sm : mask & ~capability::is_sm;
+}
+
+bool SubnetManager::runs_at(PortRef at) const {
+  return is_running_ && PortRef{at.node, network_.device(at.node).end_port(at.port)} == network_.topology().origin;
+}
+
+SmInfo SubnetManager::next_info() {
+  SmInfo info{};
+  info.guid = network_.port(network_.topology().origin).guid.value;
+  info.act_count = ++activity_;
+  sm_info::state.set(info, static_cast<unsigned>(SmState::master));
+  return info;
+}
+
+void SubnetManager::catch_up() {
+  is_sweep_due_ |= network_.take_link_change();
+  if (is_running_ && std::exchange(is_sweep_due_, false)) sweep();
+}
+
+std::vector<PortRef> SubnetManager::reachable_ports() const {
+  const PortRef origin = network_.topology().origin;
+  std::vector<PortRef> ports;
+  std::vector<bool> entered(network_.topology().nodes.size());
+  const auto enter = [&](PortRef at) {
+    const Device& device = network_.device(at.node);
+    if (!device.is_switch()) return ports.push_back(at);
+    if (entered[at.node]) return;
+    entered[at.node] = true;
+    for (std::size_t number = 0; number < device.ports.size(); ++number)
+      ports.push_back({at.node, static_cast<PortNumber>(number)});
+  };
+  enter(origin);
+  // The list grows while it is walked.
+  for (std::size_t next = 0; next < ports.size();) {
+    const PortRef at = ports[next++];
+    const auto peer = network_.across(at);
+    if (peer && *peer != origin && (at == origin || network_.device(at.node).is_switch())) enter(*peer);
+  }
+  return ports;
+}
+
+void SubnetManager::assign_lids(const std::vector<PortRef>& ports) {
+  std::vector<bool> taken(Lid::permissive + 1);
+  for (model::NodeId id = 0; id < network_.topology().nodes.size(); ++id) {
+    for (const DevicePort& port : network_.device(id).ports) {
+      std::fill_n(taken.begin() + port.info.base_lid.value(), 1U << port_info::lmc.get(port.info), true);
+    }
+  }
+  Lid free{1};
+  for (const PortRef at : ports) {
+    PortInfo& info = network_.port(at).info;
+    if (network_.device(at.node).end_port(at.port) != at.port) continue;
+    while (free.is_unicast() && taken[free.value]) ++free.value;
+    if (!assigned_lid(info.base_lid) && free.is_unicast()) {
+      info.base_lid = free.value++;
+      port_info::lmc.set(info, 0);
+    }
+    info.subnet_prefix = 0xfe80000000000000;
+    info.master_sm_base_lid = network_.port(network_.topology().origin).info.base_lid;
+  }
+}
+
+void SubnetManager::sweep() {
+  const std::vector<PortRef> ports = reachable_ports();
+  assign_lids(ports);
+  std::vector<routing::Lft> tables = routing::plan_min_hop(network_.current());
+  for (const PortRef at : ports) {
+    PortInfo& info = network_.port(at).info;
+    if (has_link(info)) set_state(info, PortState::active);
+    if (at.port != 0) continue;
+    Device& device = network_.device(at.node);
+    device.lft = std::move(tables[at.node]);
+    device.switch_info.lin_top = static_cast<std::uint16_t>(device.lft.size() - 1);
+    switch_info::state_change.set(device.switch_info, 0);
+  }
+}
+
+}  // namespace ibsh::sim

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "sim/network.h"
+
+namespace ibsh::sim {
+
+/// The master SM, on the topology's first port. It sets device state directly, and sends no MADs.
+class SubnetManager {
+ public:
+  explicit SubnetManager(Network& network) : network_(network) { set_running(true); }
+
+  bool is_running() const { return is_running_; }
+  void set_running(bool is_running);
+  bool runs_at(model::PortRef at) const;
+  wire::SmInfo next_info();
+
+  /// Sweeps if a link has changed: gives LIDs to ports that lack one, routes by min-hop, and activates links.
+  void catch_up();
+
+ private:
+  void sweep();
+  std::vector<model::PortRef> reachable_ports() const;
+  void assign_lids(const std::vector<model::PortRef>& ports);
+
+  Network& network_;
+  bool is_running_ = false;
+  bool is_sweep_due_ = false;
+  std::uint32_t activity_ = 0;
+};
+
+}  // namespace ibsh::sim

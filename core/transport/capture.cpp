@@ -1,0 +1,147 @@
+#include "transport/capture.h"
+
+#include <pcap/pcap.h>
+#include <sys/time.h>
+
+#include <cerrno>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "wire/notice.h"
+
+namespace ibsh::transport {
+namespace {
+
+using namespace wire;
+
+/// Wireshark reads InfiniBand from a pcap file only inside an ERF record.
+struct ErfHeader {
+  Bytes<8> time;  ///< seconds in 32.32 fixed point, little-endian
+  std::uint8_t type;
+  std::uint8_t flags;
+  Be16 record_length;
+  Be16 lost;
+  Be16 wire_length;
+};
+
+/// The headers that the adapter would add (LRH, BTH and DETH), the MAD, and room for the CRCs.
+struct Packet {
+  std::uint8_t vl_and_version;
+  std::uint8_t sl_and_next_header;
+  Be16 dlid;
+  Be16 length_in_words;
+  Be16 slid;
+  std::uint8_t opcode;
+  std::uint8_t flags;
+  Be16 p_key;
+  Be32 destination_qp;
+  Be32 sequence;
+  Be32 q_key;
+  Be32 source_qp;
+  Mad mad;
+  Bytes<6> crcs;
+};
+
+struct Frame {
+  ErfHeader erf;
+  Packet packet;
+};
+static_assert(is_layout<Frame, 16 + 28 + mad_size + 6>);
+
+Mad without_keys(Mad mad) {
+  mad.key = 0;
+  if (!is_smp(mad.header.mad_class)) return mad;
+  auto smp = recast<Smp>(mad);
+  const auto blank = [&](std::size_t offset) { std::fill_n(&smp.data[offset], sizeof(Key), 0); };
+  if (smp.header.attribute_id == PortInfo::id) blank(offsetof(PortInfo, m_key));
+  if (smp.header.attribute_id == SmInfo::id) blank(offsetof(SmInfo, sm_key));
+  if (smp.header.attribute_id == Notice::id && recast<Notice>(smp.data).g_or_v.generic.trap_num == bad_m_key_trap) {
+    blank(offsetof(Notice, data_details) + offsetof(BadMKeyDetails, mkey));
+  }
+  // Only as many bytes of the paths as there are hops mean anything; ibsim leaves stale memory in the rest.
+  const std::size_t used = std::min<std::size_t>(smp.header.hop_count + 1U, smp.return_path.size());
+  std::ranges::fill(std::span(smp.return_path).subspan(used), 0);
+  return recast<Mad>(smp);
+}
+
+Packet make_packet(Lid source, const Address& destination, const Mad& mad) {
+  constexpr std::uint8_t vl15 = 0xf0;
+  constexpr unsigned next_is_bth = 2;
+  constexpr std::uint8_t ud_send_only = 0x64;
+  const bool smp = is_smp(mad.header.mad_class);
+  Packet packet{};
+  packet.vl_and_version = smp ? vl15 : 0;
+  packet.sl_and_next_header = static_cast<std::uint8_t>(unsigned{destination.sl} << 4U | next_is_bth);
+  packet.dlid = destination.lid.value;
+  packet.length_in_words = sizeof(Packet) / 4;
+  packet.slid = source.value;
+  packet.opcode = ud_send_only;
+  packet.p_key = destination.p_key.value_or(default_p_key);
+  packet.destination_qp = destination.qp;
+  packet.q_key = smp ? 0 : gsi_q_key;
+  packet.source_qp = smp ? 0 : 1;
+  packet.mad = without_keys(mad);
+  return packet;
+}
+
+ErfHeader make_erf_header(const timeval& time) {
+  constexpr std::uint8_t infiniband = 21;
+  constexpr std::uint8_t varying_length = 0x04;
+  const std::uint64_t fraction = (static_cast<std::uint64_t>(time.tv_usec) << 32U) / 1'000'000;
+  auto stamp = recast<Bytes<8>>(Be64(static_cast<std::uint64_t>(time.tv_sec) << 32U | fraction));
+  std::ranges::reverse(stamp);
+  return {stamp, infiniband, varying_length, sizeof(Frame), 0, sizeof(Packet)};
+}
+
+class Tap : public Transport {
+ public:
+  Tap(Capture& capture, std::unique_ptr<Transport> inner) : capture_(capture), inner_(std::move(inner)) {}
+
+  const LocalPort& port() const override { return inner_->port(); }
+  Time now() const override { return inner_->now(); }
+
+  std::error_code send(const Address& to, std::span<const std::uint8_t> mad, Duration timeout) override {
+    // Recording comes first, so that a full disk stops a change instead of hiding it.
+    capture_.record(own_lid(to), to, mad);
+    return inner_->send(to, mad, timeout);
+  }
+
+  bool receive(Incoming& incoming, Duration wait) override {
+    if (!inner_->receive(incoming, wait)) return false;
+    const Address& from = incoming.from;
+    const std::uint32_t own_qp = is_smp(load<MadHeader>(incoming.bytes).mad_class) ? 0 : 1;
+    if (!incoming.timed_out) capture_.record(from.lid, {own_lid(from), own_qp, from.sl}, incoming.bytes);
+    return true;
+  }
+
+ private:
+  Lid own_lid(const Address& other) const {
+    return other.lid.value == Lid::permissive ? other.lid : port().lid.value_or(Lid{});
+  }
+
+  Capture& capture_;
+  std::unique_ptr<Transport> inner_;
+};
+
+}  // namespace
+
+Capture::Capture(const std::string& path)
+    : path_(path), pcap_(pcap_open_dead(DLT_ERF, sizeof(Frame)), pcap_close), dumper_(nullptr, pcap_dump_close) {
+  dumper_.reset(pcap_dump_open(pcap_.get(), path.c_str()));
+  if (!dumper_) fail(ErrorKind::file, "cannot write the capture: {}", printable(pcap_geterr(pcap_.get())));
+}
+
+std::unique_ptr<Transport> Capture::tap(std::unique_ptr<Transport> inner) {
+  return std::make_unique<Tap>(*this, std::move(inner));
+}
+
+void Capture::record(Lid source, const Address& destination, std::span<const std::uint8_t> mad) {
+  pcap_pkthdr header{{}, sizeof(Frame), sizeof(Frame)};
+  gettimeofday(&header.ts, nullptr);
+  const Frame frame{make_erf_header(header.ts), make_packet(source, destination, load<Mad>(mad))};
+  pcap_dump(reinterpret_cast<u_char*>(dumper_.get()), &header, bytes_of(frame).data());
+  if (pcap_dump_flush(dumper_.get()) != 0)
+    fail(ErrorKind::file, "cannot write {}: {}", quote(path_), describe_errno(errno));
+}
+
+}  // namespace ibsh::transport

@@ -1,0 +1,15 @@
+add_library(ibsh_shell STATIC
+  command_words.cpp completion.cpp console.cpp evaluator.cpp history.cpp interrupts.cpp options.cpp repl.cpp)
+target_link_libraries(ibsh_shell PUBLIC ibsh_tcl PkgConfig::tcl PRIVATE PkgConfig::readline)
+
+add_executable(ibsh main.cpp)
+add_executable(ibis ibis_main.cpp)
+foreach(program ibsh ibis)
+  target_link_libraries(${program} PRIVATE ibsh_shell ibsh_tcl)
+  target_link_options(${program} PRIVATE LINKER:--export-dynamic-symbol=ibsh_process_session LINKER:--as-needed)
+endforeach()
+set_target_properties(ibsh PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set_target_properties(ibis PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/ibsh)
+
+install(TARGETS ibsh DESTINATION ${CMAKE_INSTALL_BINDIR})
+install(TARGETS ibis DESTINATION ${CMAKE_INSTALL_LIBEXECDIR}/ibsh)

@@ -1,0 +1,59 @@
+#include "shell/console.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "base/text.h"
+
+namespace ibsh::shell {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::string_view erase_line = "\r\033[K";
+
+std::string_view environment(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+bool is_screen(int descriptor) { return isatty(descriptor) != 0 && environment("TERM") != "dumb"; }
+
+void write_error_stream(std::string_view text) {
+  // If standard error fails, there is nowhere left to say so.
+  std::fwrite(text.data(), 1, text.size(), stderr);
+}
+
+}  // namespace
+
+bool takes_colour(int descriptor) { return is_screen(descriptor) && environment("NO_COLOR").empty(); }
+
+Console::Console() : shows_progress_(is_screen(STDERR_FILENO)), has_colour_(takes_colour(STDERR_FILENO)) {}
+
+void Console::progress(std::string_view task, std::size_t done, std::size_t known) {
+  if (!shows_progress_) return;
+  const Clock::time_point now = Clock::now();
+  // Work that ends quickly shows nothing.
+  if (!next_draw_) next_draw_ = now + 300ms;
+  if (now < *next_draw_) return;
+  write_error_stream(fmt::format("{}{}: {} of {} MADs", erase_line, task, done, known));
+  is_drawn_ = true;
+  next_draw_ = now + 100ms;
+}
+
+void Console::progress_ended() {
+  if (is_drawn_) write_error_stream(erase_line);
+  is_drawn_ = false;
+  next_draw_.reset();
+}
+
+void Console::say(std::string_view label, std::string_view colour, std::string_view message) {
+  progress_ended();
+  const std::string lead = has_colour_ ? fmt::format("\033[{}m{}:\033[0m", colour, label) : fmt::format("{}:", label);
+  write_error_stream(fmt::format("{} {}\n", lead, printable_lines(message)));
+}
+
+}  // namespace ibsh::shell

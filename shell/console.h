@@ -1,0 +1,35 @@
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <string>
+
+#include "base/monitor.h"
+
+namespace ibsh::shell {
+
+/// Whether what is written to this descriptor may have colour: on a terminal, unless NO_COLOR says otherwise.
+bool takes_colour(int descriptor);
+
+/// Standard error: progress, warnings and errors.
+class Console : public Monitor {
+ public:
+  Console();
+
+  void progress(std::string_view task, std::size_t done, std::size_t known) override;
+  void progress_ended() override;
+  void warn(std::string_view message) override { say("warning", "33", message); }
+  void error(std::string_view message) { say("error", "31", message); }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  void say(std::string_view label, std::string_view colour, std::string_view message);
+
+  bool shows_progress_;
+  bool has_colour_;
+  std::optional<Clock::time_point> next_draw_;
+  bool is_drawn_ = false;
+};
+
+}  // namespace ibsh::shell

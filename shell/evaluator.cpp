@@ -1,0 +1,77 @@
+#include "shell/evaluator.h"
+
+#include <unistd.h>
+
+#include <cerrno>
+
+#include "base/text.h"
+#include "shell/interrupts.h"
+
+namespace ibsh::shell {
+namespace {
+
+std::string error_detail(Tcl_Interp* interp, const char* option) {
+  const tcl::Held details(Tcl_GetReturnOptions(interp, TCL_ERROR));
+  const tcl::Held key(tcl::make_text(option));
+  Tcl_Obj* value = nullptr;
+  Tcl_DictObjGet(nullptr, details.get(), key.get(), &value);
+  return value != nullptr ? tcl::text_of(value) : "";
+}
+
+}  // namespace
+
+int Evaluator::evaluate(Tcl_Obj* script) {
+  const tcl::Held held(script);
+  const interrupts::Evaluation cancellable;
+  return Tcl_EvalObjEx(interp_, script, TCL_EVAL_GLOBAL);
+}
+
+Ending Evaluator::run_and_print(Tcl_Obj* script) {
+  return evaluate(script) == TCL_OK ? print_result() : report_error(false);
+}
+
+Ending Evaluator::run(Tcl_Obj* script) { return evaluate(script) == TCL_OK ? Ending::complete : report_error(true); }
+
+Ending Evaluator::run_file(const std::string& path) {
+  const tcl::Held name(tcl::make_text(path));
+  const interrupts::Evaluation cancellable;
+  return Tcl_FSEvalFileEx(interp_, name.get(), nullptr) == TCL_OK ? Ending::complete : report_error(true);
+}
+
+Ending Evaluator::report_error(bool with_stack) {
+  const std::string message = tcl::text_of(Tcl_GetObjResult(interp_));
+  if (error_detail(interp_, "-errorcode").starts_with("POSIX EPIPE") &&
+      message.find("\"stdout\"") != std::string::npos) {
+    return Ending::output_closed;
+  }
+  const bool is_interrupted = interrupts::happened();
+  const std::string stack = error_detail(interp_, "-errorinfo");
+  // What the script printed comes before its error.
+  if (Tcl_Channel out = Tcl_GetStdChannel(TCL_STDOUT)) Tcl_Flush(out);
+  console_.error(with_stack && !is_interrupted && !stack.empty() ? stack : message);
+  return is_interrupted ? Ending::interrupted : Ending::failed;
+}
+
+Ending Evaluator::print_result() {
+  Tcl_Obj* object = Tcl_GetObjResult(interp_);
+  const commands::Result* result = tcl::Context::of(interp_).result_behind(object);
+  if (result == nullptr) return write(render_table(tcl::text_of(object)));
+  const Ending ending = write(result->render(format_, takes_colour(STDOUT_FILENO)));
+  if (ending != Ending::complete || result->problems.empty()) return ending;
+  // The warnings themselves may have scrolled away.
+  console_.warn(fmt::format("the result is partial: {}", counted(result->problems.size(), "problem")));
+  return Ending::partial;
+}
+
+Ending Evaluator::write(std::string_view text) {
+  Tcl_Channel out = Tcl_GetStdChannel(TCL_STDOUT);
+  if (out == nullptr) return text.empty() ? Ending::complete : Ending::output_closed;
+  if (Tcl_Write(out, text.data(), static_cast<int>(text.size())) >= 0 && Tcl_Flush(out) == TCL_OK)
+    return Ending::complete;
+  if (Tcl_GetErrno() == EPIPE) return Ending::output_closed;
+  if (interrupts::happened()) return Ending::interrupted;
+  console_.error("cannot write the output: " + describe_errno(Tcl_GetErrno()));
+  return Ending::failed;
+}
+
+}  // namespace ibsh::shell

@@ -1,0 +1,48 @@
+#include "shell/history.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cstdio>
+// readline's headers need <cstdio> before them.
+#include <readline/history.h>
+
+#include <algorithm>
+#include <array>
+
+#include "base/text.h"
+
+namespace ibsh::shell {
+namespace {
+
+constexpr int most_lines = 5000;
+
+bool may_hold_key(const std::string& command) {
+  const std::string lower = lowercase(command);
+  constexpr std::array words{"m_key", "m-key", "mkey", "v_key", "v-key", "vkey"};
+  return std::ranges::any_of(words, [&](const char* word) { return lower.find(word) != std::string::npos; });
+}
+
+}  // namespace
+
+History::History(std::string path) : path_(std::move(path)) {
+  using_history();
+  // A time stamp before each entry lets readline keep commands of several lines whole.
+  history_comment_char = '#';
+  history_write_timestamps = 1;
+  if (path_.empty()) return;
+  if (const int file = open(path_.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR); file >= 0) close(file);
+  history_truncate_file(path_.c_str(), most_lines);
+  read_history(path_.c_str());
+}
+
+void History::add(const std::string& command) {
+  if (trim(command).empty() || command == previous_) return;
+  previous_ = command;
+  add_history(command.c_str());
+  // At once, so that nothing is lost when a connection drops.
+  if (!path_.empty() && !may_hold_key(command)) append_history(1, path_.c_str());
+}
+
+}  // namespace ibsh::shell

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <tcl.h>
+
+#include "base/monitor.h"
+
+namespace ibsh::shell::interrupts {
+
+enum class Mode {
+  prompt,  ///< Ctrl-C cancels, which `catch` can stop; a second one unwinds through that
+  batch,   ///< Ctrl-C unwinds at once, so that no script goes on changing things; a second one kills
+};
+
+void install(Tcl_Interp* interp, Monitor& monitor, Mode mode);
+
+/// Whether Ctrl-C was pressed since the last `forget`.
+bool happened();
+void forget();
+
+/// While one lives, Ctrl-C also cancels the interpreter's evaluation.
+class Evaluation {
+ public:
+  Evaluation();
+  Evaluation(const Evaluation&) = delete;
+  Evaluation& operator=(const Evaluation&) = delete;
+  ~Evaluation();
+};
+
+}  // namespace ibsh::shell::interrupts

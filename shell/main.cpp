@@ -1,0 +1,143 @@
+#include <unistd.h>
+
+#include <clocale>
+#include <csignal>
+
+#include "base/text.h"
+#include "commands/dispatch.h"
+#include "shell/interrupts.h"
+#include "shell/options.h"
+#include "shell/repl.h"
+#include "swig/package.h"
+
+namespace ibsh::shell {
+namespace {
+
+constexpr int exit_partial = 1;
+constexpr int exit_script_error = 1;
+constexpr int exit_failed = 2;
+constexpr int exit_after_signal = 128;
+
+int exit_status(Ending ending, int on_failure) {
+  switch (ending) {
+    case Ending::complete: return 0;
+    case Ending::partial: return exit_partial;
+    case Ending::interrupted: return exit_after_signal + SIGINT;
+    case Ending::output_closed: return exit_after_signal + SIGPIPE;
+    case Ending::failed: break;
+  }
+  return on_failure;
+}
+
+std::string banner(const commands::SessionOptions& options) {
+  std::string text = fmt::format("ibsh {}{}. `help` lists the commands, Tab completes, and Ctrl-D leaves.\n",
+                                 IBSH_VERSION, options.engine.read_only ? ", read-only" : "");
+  if (options.topology) {
+    text +=
+        fmt::format("This fabric is simulated, from {}. No real device is touched.\n", printable(*options.topology));
+  } else if (options.simulate) {
+    text += R"(This fabric is simulated: an HDR fat tree of 16 hosts with a few planted faults. Try:
+  ib links                   two of them run below 4x HDR
+  ib counters                two ports have errors
+  ib get portinfo leaf2/5    look closer
+  ib sim silence leaf4       break more, then `ib discover`
+)";
+  }
+  return text;
+}
+
+Tcl_Interp* make_interpreter(std::shared_ptr<commands::Session> session) {
+  // Names are UTF-8 whatever the locale, which for root is often C.
+  Tcl_SetSystemEncoding(nullptr, "utf-8");
+  Tcl_Interp* interp = Tcl_CreateInterp();
+  if (Tcl_Init(interp) != TCL_OK || tcl::install(interp, std::move(session), tcl::Dialect::ibsh) != TCL_OK) {
+    fail(ErrorKind::io, "Tcl did not start: {}", Tcl_GetStringResult(interp));
+  }
+  Tcl_StaticPackage(interp, "Ibsh", Ibsh_Init, nullptr);
+  return interp;
+}
+
+void set_arguments(Tcl_Interp* interp, const std::string& program, std::span<const std::string> arguments,
+                   bool is_interactive) {
+  const auto set = [interp](const char* name, const Value& value) {
+    Tcl_SetVar2Ex(interp, name, nullptr, tcl::make_value(value), TCL_GLOBAL_ONLY);
+  };
+  set("argv0", program);
+  set("argv", List(arguments.begin(), arguments.end()));
+  set("argc", arguments.size());
+  set("tcl_interactive", is_interactive);
+}
+
+/// Runs each command as soon as it is whole, and stops at the first error.
+Ending run_standard_input(Evaluator& evaluator) {
+  std::string command;
+  for (;;) {
+    const tcl::Held line(Tcl_NewObj());
+    Tcl_Channel in = Tcl_GetStdChannel(TCL_STDIN);
+    const bool has_line = in != nullptr && Tcl_GetsObj(in, line.get()) >= 0;
+    if (interrupts::happened()) return Ending::interrupted;
+    command += tcl::text_of(line.get()) + '\n';
+    if (has_line && Tcl_CommandComplete(command.c_str()) == 0) continue;
+    const Ending ending = evaluator.run(tcl::make_text(std::exchange(command, {})));
+    if (!has_line || ending != Ending::complete) return ending;
+  }
+}
+
+void require_script(const std::string& path) {
+  if (access(path.c_str(), F_OK) == 0) return;
+  const std::string near = suggest(path, commands::command_words());
+  fail(ErrorKind::usage, "{} is neither a command nor a script{}", quote(path),
+       near.empty() ? "; `ibsh --help` lists the commands" : near);
+}
+
+int run(const Options& options, const char* program, Console& console) {
+  const auto& operands = options.operands;
+  const bool has_operand = !options.code && !operands.empty();
+  const bool is_command = has_operand && std::ranges::count(commands::command_words(), operands[0]) > 0;
+  const bool is_script = has_operand && !is_command;
+  const bool is_repl = !options.code && operands.empty() && isatty(STDIN_FILENO) != 0;
+  if (is_script) require_script(operands[0]);
+
+  Tcl_Interp* interp = make_interpreter(std::make_shared<commands::Session>(options.session, console));
+  set_arguments(interp, is_script ? operands[0] : program, std::span(operands).subspan(is_script ? 1 : 0), is_repl);
+  interrupts::install(interp, console, is_repl ? interrupts::Mode::prompt : interrupts::Mode::batch);
+  Evaluator evaluator(interp, console, options.format);
+
+  if (is_repl) {
+    run_repl(evaluator, banner(options.session), options.session.simulate ? "ibsh(sim)> " : "ibsh> ");
+    return 0;
+  }
+  if (is_command) {
+    // As a list, so that no argument is ever read as Tcl.
+    List words(operands.begin(), operands.end());
+    if (operands[0] != "help") words.emplace(words.begin(), "ib");
+    return exit_status(evaluator.run_and_print(tcl::make_value(words)), exit_failed);
+  }
+  if (options.code) return exit_status(evaluator.run_and_print(tcl::make_text(*options.code)), exit_script_error);
+  const Ending ending = is_script ? evaluator.run_file(operands[0]) : run_standard_input(evaluator);
+  return exit_status(ending == Ending::complete ? evaluator.write("") : ending, exit_script_error);
+}
+
+}  // namespace
+}  // namespace ibsh::shell
+
+int main(int argc, char** argv) {
+  using namespace ibsh::shell;
+  Tcl_FindExecutable(argv[0]);
+  std::setlocale(LC_CTYPE, "");
+  // The session refers to it until Tcl's exit handlers have run.
+  static Console console;
+  int status = 0;
+  try {
+    const Options options = parse_options(argc, argv);
+    if (options.wants_help || options.wants_version) {
+      fmt::print("{}", options.wants_help ? usage() : "ibsh " IBSH_VERSION "\n");
+    } else {
+      status = run(options, argv[0], console);
+    }
+  } catch (const std::exception& error) {
+    console.error(error.what());
+    status = exit_failed;
+  }
+  Tcl_Exit(status);
+}

@@ -1,0 +1,133 @@
+#include "shell/options.h"
+
+#include <getopt.h>
+
+#include <cstdlib>
+
+#include "base/text.h"
+#include "commands/dispatch.h"
+
+namespace ibsh::shell {
+namespace {
+
+/// More than ibsim's sockets hold, and far more than a real VL15 does.
+constexpr std::uint64_t widest_window = 256;
+
+struct Flag {
+  const char* name;
+  char letter;
+  int argument;
+  std::string_view value_name;
+  std::string_view help;
+  void (*apply)(Options&, const char* value);
+};
+
+constexpr std::array flags{
+    Flag{"command", 'c', required_argument, "TCL", "evaluate this, and print the result",
+         [](Options& o, const char* value) { o.code = value; }},
+    Flag{"Ca", 'C', required_argument, "DEVICE", "use this local device",
+         [](Options& o, const char* value) { o.session.port.device = value; }},
+    Flag{"Port", 'P', required_argument, "PORT", "use this local port",
+         [](Options& o, const char* value) { o.session.port.number = parse_number<PortNumber>(value); }},
+    Flag{"timeout", 't', required_argument, "MS", "wait this long for each reply (500)",
+         [](Options& o, const char* value) {
+           o.session.engine.timeout =
+               std::chrono::milliseconds(parse_in_range(value, 1, engine::longest_timeout.count()));
+         }},
+    Flag{"retries", 0, required_argument, "N", "ask again this often, where that is safe (3)",
+         [](Options& o, const char* value) {
+           o.session.engine.retries = static_cast<unsigned>(parse_in_range(value, 0, 100));
+         }},
+    Flag{"window", 0, required_argument, "N", "keep this many SMPs in flight (8)",
+         [](Options& o, const char* value) { o.session.engine.smp_window = parse_in_range(value, 1, widest_window); }},
+    Flag{"node-name-map", 0, required_argument, "FILE", "name nodes from this file",
+         [](Options& o, const char* value) { o.session.node_name_map = value; }},
+    Flag{"m-key", 0, required_argument, "KEY", "the M_Key; IBSH_M_KEY keeps it out of `ps`",
+         [](Options& o, const char* value) { o.session.keys.m_key = parse_key(value); }},
+    Flag{"m-key-dir", 0, required_argument, "DIR", "an M_Key per port, from OpenSM's guid2mkey and neighbors in DIR",
+         [](Options& o, const char* value) { o.session.keys.read_opensm_cache(value); }},
+    Flag{"v-key", 0, required_argument, "KEY", "the key for vendor MADs",
+         [](Options& o, const char* value) { o.session.keys.vendor_key = parse_key(value); }},
+    Flag{"format", 0, required_argument, "table|json|csv", "how results are printed",
+         [](Options& o, const char* value) { o.format = parse_format(value); }},
+    Flag{"read-only", 0, no_argument, "", "refuse whatever would change a device",
+         [](Options& o, const char* /*value*/) { o.session.engine.read_only = true; }},
+    Flag{"pcap", 0, required_argument, "FILE", "record all MADs for Wireshark, without their keys",
+         [](Options& o, const char* value) { o.session.capture = value; }},
+    Flag{"sim", 0, optional_argument, "FILE", "use a simulated fabric: the demo, or a topology file",
+         [](Options& o, const char* value) {
+           o.session.simulate = true;
+           if (value != nullptr) o.session.topology = value;
+         }},
+    Flag{"help", 'h', no_argument, "", "show this", [](Options& o, const char* /*value*/) { o.wants_help = true; }},
+    Flag{"version", 'V', no_argument, "", "show the version",
+         [](Options& o, const char* /*value*/) { o.wants_version = true; }},
+};
+
+int code_of(const Flag& flag) {
+  constexpr int past_letters = 256;
+  return flag.letter != 0 ? flag.letter : past_letters + static_cast<int>(&flag - flags.data());
+}
+
+/// What follows an = is left out, since it may be a key.
+[[noreturn]] void fail_bad_flag(std::string_view word, bool lacks_value) {
+  const std::string_view name =
+      word.substr(0, word.starts_with("--") ? word.find('=') : word.find_first_of("=0123456789"));
+  if (lacks_value) fail(ErrorKind::usage, "{} needs a value", quote(name));
+  std::vector<std::string> known;
+  known.reserve(flags.size());
+  for (const Flag& flag : flags) known.push_back(fmt::format("--{}", flag.name));
+  if (std::ranges::count(known, name) > 0) fail(ErrorKind::usage, "{} takes no value", quote(name));
+  const std::string near = suggest(name, known);
+  fail(ErrorKind::usage, "there is no option {}{}", quote(name), near.empty() ? "; `ibsh --help` lists them" : near);
+}
+
+}  // namespace
+
+Options parse_options(int argc, char** argv) {
+  Options options;
+  if (const char* key = std::getenv("IBSH_M_KEY"); key != nullptr && *key != '\0') {
+    options.session.keys.m_key = within("IBSH_M_KEY", [key] { return parse_key(key); });
+  }
+  std::string letters = "+:";
+  std::vector<option> long_options;
+  for (const Flag& flag : flags) {
+    long_options.push_back({flag.name, flag.argument, nullptr, code_of(flag)});
+    if (flag.letter != 0) letters += fmt::format("{}{}", flag.letter, flag.argument == required_argument ? ":" : "");
+  }
+  long_options.emplace_back();
+  for (;;) {
+    const char* const word = argv[optind];
+    const int code = getopt_long(argc, argv, letters.c_str(), long_options.data(), nullptr);
+    if (code == -1) break;
+    const auto* flag = std::ranges::find(flags, code, code_of);
+    if (flag == flags.end()) fail_bad_flag(word, code == ':');
+    within(flag->letter != 0 ? fmt::format("-{}", flag->letter) : fmt::format("--{}", flag->name),
+           [&] { flag->apply(options, optarg); });
+  }
+  options.operands.assign(argv + optind, argv + argc);
+  return options;
+}
+
+std::string usage() {
+  std::string text = R"(Usage: ibsh [OPTIONS]                    a prompt on a terminal; otherwise runs standard input
+       ibsh [OPTIONS] SCRIPT [ARG...]    runs a Tcl script
+       ibsh [OPTIONS] -c 'TCL'           evaluates, and prints the result
+       ibsh [OPTIONS] COMMAND [ARG...]   runs `ib COMMAND ARG...`, and prints the result
+
+Options:
+)";
+  for (const Flag& flag : flags) {
+    std::string form =
+        flag.letter != 0 ? fmt::format("-{}, --{}", flag.letter, flag.name) : fmt::format("--{}", flag.name);
+    if (flag.argument == required_argument) form += fmt::format(" {}", flag.value_name);
+    if (flag.argument == optional_argument) form += fmt::format("[={}]", flag.value_name);
+    text += fmt::format("  {:<26}{}\n", form, flag.help);
+  }
+  return text + fmt::format(
+                    "\nCommands: {}\n`ibsh help COMMAND` explains each. A COMMAND exits with 0 (done), 1 (the result "
+                    "is partial) or 2 (it failed).\n",
+                    join(commands::command_words(), ", "));
+}
+
+}  // namespace ibsh::shell

@@ -1,0 +1,100 @@
+#include "swig/package.h"
+
+#include "commands/dispatch.h"
+#include "scripts/library.h"
+#include "swig/ibis_session.h"
+
+extern "C" {
+int Ibisbindings_Init(Tcl_Interp* interp);  // NOLINT(readability-identifier-naming)
+
+/// The shell exports this, so that the loadable package, a second copy of this code, finds the shell's session.
+[[gnu::visibility("default")]] std::shared_ptr<ibsh::commands::Session>* ibsh_process_session = nullptr;
+}
+
+namespace ibsh::tcl {
+namespace {
+
+/// The release of ibis whose commands these are.
+constexpr const char* ibis_version = "1.5.7";
+
+using Words = std::span<Tcl_Obj* const>;
+
+Tcl_Obj* run_ib(Context& context, Words words) {
+  context.last.reset();
+  commands::Result result = commands::run(*context.session, texts_of(words));
+  std::string text = result.format ? result.render(*result.format) : "";
+  if (text.ends_with('\n')) text.pop_back();
+  Tcl_Obj* object = result.format ? make_text(text) : make_value(result.value);
+  return context.last.emplace(object, std::move(result)).object.get();
+}
+
+/// `::ibsh::complete_ib START WORD...`
+Tcl_Obj* complete_ib(Context& context, Words words) {
+  if (words.empty()) fail(ErrorKind::usage, "wrong # args: should be \"complete_ib start ?word ...?\"");
+  return make_list(commands::complete(*context.session, texts_of(words.subspan(1)), text_of(words[0])));
+}
+
+template <Tcl_Obj* (*Command)(Context&, Words)>
+void define_command(Tcl_Interp* interp, const char* name) {
+  const auto call = [](ClientData /*data*/, Tcl_Interp* caller, int count, Tcl_Obj* const* words) {
+    return guarded(caller, [&] {
+      Tcl_SetObjResult(caller, Command(Context::of(caller), Words(words, static_cast<std::size_t>(count)).subspan(1)));
+    });
+  };
+  Tcl_CreateObjCommand(interp, name, call, nullptr, nullptr);
+}
+
+void define_constants(Tcl_Interp* interp) {
+  using enum LogLevel;
+  static std::array<std::pair<const char*, LogLevel>, 7> levels{{{"IBIS_LOG_NONE", none},
+                                                                 {"IBIS_LOG_ERROR", error},
+                                                                 {"IBIS_LOG_INFO", info},
+                                                                 {"IBIS_LOG_VERBOSE", verbose},
+                                                                 {"IBIS_LOG_DEBUG", debug},
+                                                                 {"IBIS_LOG_FUNCS", funcs},
+                                                                 {"IBIS_LOG_FRAMES", frames}}};
+  for (auto& [name, level] : levels)
+    Tcl_LinkVar(interp, name, reinterpret_cast<char*>(&level), TCL_LINK_UCHAR | TCL_LINK_READ_ONLY);
+  static const char* source_version = "undefined";
+  Tcl_LinkVar(interp, "ibisSourceVersion", reinterpret_cast<char*>(&source_version),
+              TCL_LINK_STRING | TCL_LINK_READ_ONLY);
+}
+
+void end_process_session(ClientData /*data*/) {
+  // `exit` deletes no interpreter, and the port must still be drained and closed.
+  (*ibsh_process_session)->close();
+}
+
+}  // namespace
+
+int install(Tcl_Interp* interp, std::shared_ptr<commands::Session> session, Dialect dialect) {
+  if (Tcl_InitStubs(interp, "8.6", 0) == nullptr) return TCL_ERROR;
+  if (Context::exists(interp)) return TCL_OK;
+  if (ibsh_process_session == nullptr) {
+    ibsh_process_session = new std::shared_ptr(session);
+    Tcl_CreateExitHandler(end_process_session, nullptr);
+  }
+  Context::create(interp, std::move(session), dialect);
+  if (Ibisbindings_Init(interp) != TCL_OK) return TCL_ERROR;
+  define_constants(interp);
+  define_command<run_ib>(interp, "ib");
+  define_command<complete_ib>(interp, "::ibsh::complete_ib");
+  if (Tcl_EvalEx(interp, library_script, -1, TCL_EVAL_GLOBAL) != TCL_OK) return TCL_ERROR;
+  if (Tcl_PkgProvideEx(interp, "ibis", ibis_version, nullptr) != TCL_OK) return TCL_ERROR;
+  return Tcl_PkgProvideEx(interp, "ibsh", IBSH_VERSION, nullptr);
+}
+
+}  // namespace ibsh::tcl
+
+int Ibsh_Init(Tcl_Interp* interp) {
+  using namespace ibsh;
+  // In plain tclsh, a partial result must still be seen.
+  class StandardError : public Monitor {
+    void warn(std::string_view message) override { fmt::print(stderr, "warning: {}\n", message); }
+  };
+  static StandardError monitor;
+  auto session = ibsh_process_session != nullptr
+                     ? *ibsh_process_session
+                     : std::make_shared<commands::Session>(commands::SessionOptions(), monitor);
+  return tcl::install(interp, std::move(session), tcl::Dialect::ibsh);
+}
