@@ -39,3 +39,8 @@ endif()
 add_subdirectory(core)
 add_subdirectory(swig)
 add_subdirectory(shell)
+
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

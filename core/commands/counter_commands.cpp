@@ -150,19 +150,21 @@ Result counters(Session& session, const Arguments& arguments) {
   List rows;
   List table;
   bool has_any_value = false;
+  std::optional<Error> first_failure;
   for (std::size_t i = 0; i < subjects.size(); ++i) {
     const Subject& subject = subjects[i];
     const CounterReading& reading = readings[i];
     has_any_value |= std::ranges::any_of(reading.values, [](const auto& value) { return value.has_value(); });
     if (reading.failure) {
       problems.push_back({subject.guid, subject.name, subject.port, reading.failure->what()});
-      if (!has_any_value && i + 1 == subjects.size()) {
-        fail(reading.failure->kind(), "{}{}", subjects.size() > 1 ? "no port's counters could be read; " : "",
-             problems.back().describe());
-      }
+      if (!first_failure) first_failure = Error(reading.failure->kind(), problems.back().describe());
     }
     rows.emplace_back(full_row(subject, reading));
     table.emplace_back(table_row(subject, reading, subjects.size() == 1));
+  }
+  if (first_failure && !has_any_value) {
+    fail(first_failure->kind(), "{}{}", subjects.size() > 1 ? "no port's counters could be read; " : "",
+         first_failure->what());
   }
   return {std::move(rows), std::move(problems), table.size() == 1 ? table.front() : Value(std::move(table))};
 }

@@ -8,7 +8,7 @@
 namespace ibsh::engine {
 namespace {
 
-/// Visits each line's hex numbers. No message quotes a line, because it may hold a key.
+/// Visits each line's numbers. No message quotes a line, because it may hold a key.
 void read_rows(const std::string& path, std::string_view form, std::initializer_list<std::uint64_t> limits,
                const std::function<void(const std::vector<std::uint64_t>&)>& visit) {
   TextFile::read(path).for_each_line([&](std::string_view line, std::size_t /*number*/) {
@@ -18,7 +18,7 @@ void read_rows(const std::string& path, std::string_view form, std::initializer_
     std::vector<std::uint64_t> row;
     for (const std::string_view word : split(text, ' ')) {
       if (word.empty()) continue;
-      const auto number = try_parse_number(word, Radix::hex);
+      const auto number = try_parse_number(word);
       if (!number || row.size() == limits.size() || *number > limits.begin()[row.size()])
         fail(ErrorKind::file, "expected {}", form);
       row.push_back(*number);

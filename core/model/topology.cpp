@@ -189,7 +189,7 @@ class TopologyReader {
   std::optional<OriginLine> origin_;
   std::size_t origin_line_ = 0;
   std::map<wire::NodeType, std::uint64_t> next_guid_{
-      {wire::NodeType::ca, 0x100000}, {wire::NodeType::switch_node, 0x200000}, {wire::NodeType::router, 0x300000}};
+      {wire::NodeType::ca, 0x100000}, {wire::NodeType::switch_node, 0x200000}, {wire::NodeType::router, 0}};
 };
 
 }  // namespace

@@ -96,7 +96,9 @@ inline void set_phys_state(PortInfo& info, PhysState state) {
 
 /// Whether SMPs can cross this port's cable.
 inline bool has_link(const PortInfo& info) {
-  return phys_state_of(info) == PhysState::link_up || state_of(info) > PortState::down;
+  // A link that is recovering from errors keeps its state; so, on ibsim, does one that is disabled.
+  const PhysState phys_state = phys_state_of(info);
+  return phys_state == PhysState::link_up || (phys_state > PhysState::disabled && state_of(info) > PortState::down);
 }
 
 /// What to write back so that nothing changes: fields that would act when written are zero.

@@ -1,0 +1,31 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+pkg_check_modules(ibmad REQUIRED IMPORTED_TARGET libibmad)
+find_program(tclsh NAMES tclsh8.6 tclsh REQUIRED)
+
+set(environment
+  IBSH_BUILD=${PROJECT_BINARY_DIR}
+  # ibsim's preload comes before the sanitizer's runtime, and reads past its own buffer.
+  ASAN_OPTIONS=verify_asan_link_order=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/asan.supp
+  LSAN_OPTIONS=print_suppressions=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/lsan.supp)
+
+file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
+add_executable(unit_tests ${unit_sources})
+target_link_libraries(unit_tests PRIVATE ibsh_shell ibsh_tcl GTest::gmock_main PkgConfig::ibmad)
+gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST)
+
+# This program defines libibumad's functions itself, to behave as the kernel does and ibsim does not.
+add_executable(umad_tests umad/fake_kernel.cpp umad/umad_test.cpp)
+target_include_directories(umad_tests PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(umad_tests PRIVATE ibsh_core GTest::gmock_main)
+gtest_discover_tests(umad_tests DISCOVERY_MODE PRE_TEST)
+
+add_library(directed_agent MODULE support/directed_agent.cpp)
+target_link_libraries(directed_agent PRIVATE ${CMAKE_DL_LIBS})
+
+# A file that has skipped any of its cases says so, and CTest lists it as skipped.
+file(GLOB_RECURSE suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.test)
+foreach(suite IN LISTS suites)
+  add_test(NAME ${suite} COMMAND ${tclsh} ${CMAKE_CURRENT_SOURCE_DIR}/${suite})
+  set_tests_properties(${suite} PROPERTIES ENVIRONMENT "${environment}" SKIP_RETURN_CODE 77 TIMEOUT 600)
+endforeach()

@@ -1,0 +1,170 @@
+// Sweeps of the built-in fabric, whole and with MADs lost.
+
+#include "collect/counters.h"
+#include "collect/discovery.h"
+#include "sim/simulator.h"
+#include "tests/support/fabrics.h"
+
+namespace ibsh {
+namespace {
+
+using test::cables;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using Loses = std::function<bool(std::size_t number)>;
+
+class LossyLink : public transport::Transport {
+ public:
+  LossyLink(std::unique_ptr<Transport> inner, Loses loses) : inner_(std::move(inner)), loses_(std::move(loses)) {}
+  const transport::LocalPort& port() const override { return inner_->port(); }
+  transport::Time now() const override { return inner_->now(); }
+  bool receive(transport::Incoming& incoming, transport::Duration wait) override {
+    return inner_->receive(incoming, wait);
+  }
+  std::error_code send(const transport::Address& to, std::span<const std::uint8_t> mad,
+                       transport::Duration timeout) override {
+    return loses_(count_++) ? std::error_code() : inner_->send(to, mad, timeout);
+  }
+
+ private:
+  std::unique_ptr<Transport> inner_;
+  Loses loses_;
+  std::size_t count_ = 0;
+};
+
+struct Lab {
+  explicit Lab(
+      const std::string& text, unsigned retries = 3, Loses loses = [](std::size_t) { return false; })
+      : simulator(test::topology(text)),
+        engine(std::make_unique<LossyLink>(simulator.open(simulator.ports().front()), std::move(loses)),
+               {.retries = retries}, {}, monitor) {}
+
+  model::Fabric discover() { return collect::discover(engine, {}); }
+
+  Monitor monitor;
+  sim::Simulator simulator;
+  engine::Engine engine;
+};
+
+const std::vector<std::string> odd_cables{"s1/1-h1/1 4xHDR",   "s1/2-s1/3 1xDDR",   "s1/130-s2/2 4xFDR10",
+                                          "s1/131-s2/5 4xXDR", "s1/200-r1/1 2xEDR", "s2/1-h1/2 4xNDR",
+                                          "s2/3-h2/2 12xQDR",  "s2/4-h3/1 8xFDR"};
+
+TEST(Discovery, FindsEveryCableOfAnOddFabric) {
+  const model::Fabric fabric = Lab(test::odd_fabric).discover();
+  EXPECT_EQ(cables(fabric), odd_cables);
+  EXPECT_EQ(fabric.nodes.size(), 6);
+  EXPECT_TRUE(fabric.gaps.empty());
+}
+
+TEST(Discovery, FindsTheSameFromASwitchAndFromASecondPort) {
+  for (const char* origin : {"0000000000200001 port 0000000000200001", "0000000000100000 port 0000000000100002"}) {
+    const model::Fabric fabric = Lab(fmt::format("# Initiated from node {}\n{}", origin, test::odd_fabric)).discover();
+    EXPECT_EQ(cables(fabric), odd_cables);
+    EXPECT_NE(fabric.origin.port, 1);
+    EXPECT_TRUE(fabric.gaps.empty());
+  }
+}
+
+TEST(Discovery, HandlesHostsBackToBackAndALoopbackPlug) {
+  EXPECT_THAT(cables(Lab("Ca 1 \"a\"\n[1] \"b\"[1]\nCa 1 \"b\"\n[1] \"a\"[1]").discover()),
+              ElementsAre("a/1-b/1 4xSDR"));
+  EXPECT_THAT(cables(Lab("Switch 255 \"s\"\n[255] \"s\"[255]").discover()), ElementsAre("s/255-s/255 4xSDR"));
+}
+
+TEST(Discovery, StopsAtTheLongestRouteAndSaysSo) {
+  std::string chain;
+  for (int i = 0; i < 66; ++i) {
+    chain += fmt::format("Switch 2 \"s{}\"\n", i);
+    if (i > 0) chain += fmt::format("[1] \"s{}\"[2]\n", i - 1);
+    if (i < 65) chain += fmt::format("[2] \"s{}\"[1]\n", i + 1);
+  }
+  const model::Fabric fabric = Lab(chain).discover();
+  EXPECT_EQ(fabric.nodes.size(), 64);
+  ASSERT_EQ(fabric.gaps.size(), 1);
+  EXPECT_EQ(fabric.label(fabric.gaps[0].at), "s63/2");
+}
+
+TEST(Discovery, NeverMergesTwoNodesOfOneGuidSilently) {
+  for (const char* twin : {"Switch 2", "Ca 2"}) {
+    for (int second_entry = 1; second_entry <= (twin[0] == 'S' ? 2 : 1); ++second_entry) {
+      const model::Fabric fabric =
+          Lab(fmt::format("Switch 2 \"top\"\n[1] \"a\"[1]\n[2] \"b\"[{1}]\n"
+                          "caguid=0x77\n{0} \"a\"\n[1] \"top\"[1]\ncaguid=0x77\n{0} \"b\"\n[{1}] \"top\"[2]\n",
+                          twin, second_entry))
+              .discover();
+      EXPECT_TRUE(fabric.is_disputed(Guid{0x77})) << twin << second_entry;
+    }
+  }
+}
+
+std::size_t mads_in_a_sweep() {
+  Lab lab(test::odd_fabric);
+  lab.discover();
+  return lab.engine.statistics().sent;
+}
+
+TEST(Discovery, RecoversFromLosingAnyOneMad) {
+  for (std::size_t n = 0, total = mads_in_a_sweep(); n < total; ++n) {
+    const model::Fabric fabric = Lab(test::odd_fabric, 3, [n](std::size_t number) { return number == n; }).discover();
+    ASSERT_EQ(cables(fabric), odd_cables) << n;
+    ASSERT_TRUE(fabric.gaps.empty()) << n;
+  }
+}
+
+TEST(Discovery, IsMarkedPartialWheneverAMadIsLostForGood) {
+  EXPECT_THAT(test::failure_of([] { Lab(test::odd_fabric, 0, [](std::size_t) { return true; }).discover(); }),
+              HasSubstr("TIMEOUT: the local port"));
+  for (std::size_t n = 1, total = mads_in_a_sweep(); n < total; ++n) {
+    for (const bool from_then_on : {false, true}) {
+      const model::Fabric fabric = Lab(test::odd_fabric, 0, [=](std::size_t number) {
+                                     return from_then_on ? number >= n : number == n;
+                                   }).discover();
+      ASSERT_FALSE(fabric.gaps.empty()) << n;
+      ASSERT_TRUE(from_then_on || fabric.links().size() >= 4 || n < 8) << n;
+    }
+  }
+}
+
+collect::CounterReading read_with(
+    wire::PmaCapabilities capabilities, const Loses& loses = [](std::size_t) { return false; }) {
+  Lab lab(test::odd_fabric, 0, loses);
+  sim::Device& host = lab.simulator.network().device(0);
+  host.pma = capabilities;
+  host.ports[1].counters.fill(1ULL << 40U);
+  std::array readings{collect::CounterReading{.port = {Lid{host.ports[1].info.base_lid}, 1}}};
+  collect::read_counters(lab.engine, readings);
+  return readings[0];
+}
+
+std::string shown(const collect::CounterReading& reading, std::string_view name) {
+  const auto& value = reading.values[wire::counter_index(name)];
+  return value ? fmt::format("{}{}", value->saturated ? ">=" : "", value->count) : "absent";
+}
+
+TEST(Counters, UseTheWidestFormThatTheAgentOffers) {
+  const auto old = read_with({0, 0});
+  EXPECT_EQ(shown(old, "xmit_bytes"), ">=17179869180");
+  EXPECT_EQ(shown(old, "local_link_integrity_errors"), ">=15");
+  EXPECT_EQ(shown(old, "xmit_wait"), "absent");
+
+  const auto without_casts = read_with({0x1400, 0});
+  EXPECT_EQ(shown(without_casts, "xmit_bytes"), "4398046511104");
+  EXPECT_EQ(shown(without_casts, "symbol_errors"), ">=65535");
+  EXPECT_EQ(shown(without_casts, "xmit_wait"), ">=4294967295");
+  EXPECT_EQ(shown(without_casts, "unicast_rcv_packets"), "absent");
+
+  const auto newest = read_with({0x9200, 2});
+  for (const char* name : {"symbol_errors", "xmit_wait", "qp1_dropped", "unicast_rcv_packets"})
+    EXPECT_EQ(shown(newest, name), "1099511627776");
+}
+
+TEST(Counters, WhatWasNotReadIsAbsentNotNarrowOrZero) {
+  const auto reading = read_with({0x1200, 0}, [](std::size_t number) { return number == 2; });
+  EXPECT_STREQ(reading.failure->what(), "no reply to PortCountersExtended");
+  EXPECT_EQ(shown(reading, "xmit_bytes"), "absent");
+  EXPECT_EQ(shown(reading, "symbol_errors"), ">=65535");
+}
+
+}  // namespace
+}  // namespace ibsh
