@@ -5,6 +5,7 @@
 #include <cerrno>
 
 #include "base/text.h"
+#include "commands/dispatch.h"
 #include "shell/interrupts.h"
 
 namespace ibsh::shell {
@@ -28,6 +29,15 @@ int Evaluator::evaluate(Tcl_Obj* script) {
 
 Ending Evaluator::run_and_print(Tcl_Obj* script) {
   return evaluate(script) == TCL_OK ? print_result() : report_error(false);
+}
+
+Ending Evaluator::run_command(std::span<const std::string> words) {
+  try {
+    return print(commands::run(*tcl::Context::of(interp_).session, words));
+  } catch (const Error& error) {
+    console_.error(error.what());
+    return error.kind() == ErrorKind::interrupted ? Ending::interrupted : Ending::failed;
+  }
 }
 
 Ending Evaluator::run(Tcl_Obj* script) { return evaluate(script) == TCL_OK ? Ending::complete : report_error(true); }
@@ -55,11 +65,14 @@ Ending Evaluator::report_error(bool with_stack) {
 Ending Evaluator::print_result() {
   Tcl_Obj* object = Tcl_GetObjResult(interp_);
   const commands::Result* result = tcl::Context::of(interp_).result_behind(object);
-  if (result == nullptr) return write(render_table(tcl::text_of(object)));
-  const Ending ending = write(result->render(format_, takes_colour(STDOUT_FILENO)));
-  if (ending != Ending::complete || result->problems.empty()) return ending;
+  return result != nullptr ? print(*result) : write(render_table(tcl::text_of(object)));
+}
+
+Ending Evaluator::print(const commands::Result& result) {
+  const Ending ending = write(result.render(format_, takes_colour(STDOUT_FILENO)));
+  if (ending != Ending::complete || result.problems.empty()) return ending;
   // The warnings themselves may have scrolled away.
-  console_.warn(fmt::format("the result is partial: {}", counted(result->problems.size(), "problem")));
+  console_.warn(fmt::format("the result is partial: {}", counted(result.problems.size(), "problem")));
   return Ending::partial;
 }
 

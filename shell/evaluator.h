@@ -16,6 +16,8 @@ class Evaluator {
 
   /// Prints the result, or the error's message.
   Ending run_and_print(Tcl_Obj* script);
+  /// Runs `ib WORD...` and prints its result, which never becomes a Tcl value.
+  Ending run_command(std::span<const std::string> words);
   /// As in a script: prints no result, and an error with its stack.
   Ending run(Tcl_Obj* script);
   Ending run_file(const std::string& path);
@@ -27,6 +29,7 @@ class Evaluator {
   int evaluate(Tcl_Obj* script);
   Ending report_error(bool with_stack);
   Ending print_result();
+  Ending print(const commands::Result& result);
 
   Tcl_Interp* interp_;
   Console& console_;

@@ -108,10 +108,10 @@ int run(const Options& options, const char* program, Console& console) {
     return 0;
   }
   if (is_command) {
-    // As a list, so that no argument is ever read as Tcl.
-    List words(operands.begin(), operands.end());
-    if (operands[0] != "help") words.emplace(words.begin(), "ib");
-    return exit_status(evaluator.run_and_print(tcl::make_value(words)), exit_failed);
+    // Tcl's `help` knows ibis's commands too. As a list, its arguments are never read as Tcl.
+    const Ending ending =
+        operands[0] == "help" ? evaluator.run_and_print(tcl::make_list(operands)) : evaluator.run_command(operands);
+    return exit_status(ending, exit_failed);
   }
   if (options.code) return exit_status(evaluator.run_and_print(tcl::make_text(*options.code)), exit_script_error);
   const Ending ending = is_script ? evaluator.run_file(operands[0]) : run_standard_input(evaluator);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <map>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -23,6 +24,27 @@ std::string convert(std::string_view text, decltype(&*Tcl_ExternalToUtfDString) 
 Tcl_Obj* make_number(std::uint64_t number) {
   if (number > std::numeric_limits<Tcl_WideInt>::max()) return make_text(std::to_string(number));
   return Tcl_NewWideIntObj(static_cast<Tcl_WideInt>(number));
+}
+
+/// The rows of a table share one Tcl value for each key.
+using SharedKeys = std::map<std::string_view, Held>;
+
+Tcl_Obj* make_value(const Value& value, SharedKeys& keys) {
+  if (const auto* flag = value.as<bool>()) return make_number(*flag ? 1 : 0);
+  if (const auto* count = value.as<std::uint64_t>()) return make_number(*count);
+  if (const auto* text = value.as<std::string>()) return make_text(*text);
+  Tcl_Obj* result = Tcl_NewObj();
+  if (const auto* list = value.as<List>()) {
+    for (const Value& item : *list) Tcl_ListObjAppendElement(nullptr, result, make_value(item, keys));
+  } else if (const auto* record = value.as<Record>()) {
+    for (const Member& member : *record) {
+      if (member.value.is_unknown()) continue;
+      auto key = keys.find(member.key);
+      if (key == keys.end()) key = keys.try_emplace(member.key, make_text(member.key)).first;
+      Tcl_DictObjPut(nullptr, result, key->second.get(), make_value(member.value, keys));
+    }
+  }
+  return result;
 }
 
 }  // namespace
@@ -57,18 +79,8 @@ std::vector<std::string> texts_of(std::span<Tcl_Obj* const> objects) {
 Tcl_Obj* make_list(std::span<const std::string> words) { return make_value(List(words.begin(), words.end())); }
 
 Tcl_Obj* make_value(const Value& value) {
-  if (const auto* flag = value.as<bool>()) return make_number(*flag ? 1 : 0);
-  if (const auto* count = value.as<std::uint64_t>()) return make_number(*count);
-  if (const auto* text = value.as<std::string>()) return make_text(*text);
-  Tcl_Obj* result = Tcl_NewObj();
-  if (const auto* list = value.as<List>()) {
-    for (const Value& item : *list) Tcl_ListObjAppendElement(nullptr, result, make_value(item));
-  } else if (const auto* record = value.as<Record>()) {
-    for (const Member& member : *record) {
-      if (!member.value.is_unknown()) Tcl_DictObjPut(nullptr, result, make_text(member.key), make_value(member.value));
-    }
-  }
-  return result;
+  SharedKeys keys;
+  return make_value(value, keys);
 }
 
 int raise(Tcl_Interp* interp, const std::exception& exception) {

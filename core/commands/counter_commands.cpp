@@ -100,6 +100,7 @@ std::vector<Subject> named_subjects(Session& session, const std::vector<std::str
 
 Record full_row(const Subject& subject, const CounterReading& reading) {
   Record row{{"guid", subject.guid}, {"name", subject.name}, {"port", subject.port}};
+  row.reserve(row.size() + wire::counter_count + 1);
   List saturated;
   for (std::size_t i = 0; i < wire::counter_count; ++i) {
     const auto& value = reading.values[i];
