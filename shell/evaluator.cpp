@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "commands/dispatch.h"
 #include "shell/interrupts.h"
+#include "shell/secrets.h"
 
 namespace ibsh::shell {
 namespace {
@@ -55,7 +56,9 @@ Ending Evaluator::report_error(bool with_stack) {
     return Ending::output_closed;
   }
   const bool is_interrupted = interrupts::happened();
-  const std::string stack = error_detail(interp_, "-errorinfo");
+  const std::string info = error_detail(interp_, "-errorinfo");
+  const std::string stack =
+      info.starts_with(message) ? message + without_key_lines(info.substr(message.size())) : without_key_lines(info);
   // What the script printed comes before its error.
   if (Tcl_Channel out = Tcl_GetStdChannel(TCL_STDOUT)) Tcl_Flush(out);
   console_.error(with_stack && !is_interrupted && !stack.empty() ? stack : message);

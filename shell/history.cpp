@@ -8,21 +8,13 @@
 // readline's headers need <cstdio> before them.
 #include <readline/history.h>
 
-#include <algorithm>
-#include <array>
-
 #include "base/text.h"
+#include "shell/secrets.h"
 
 namespace ibsh::shell {
 namespace {
 
 constexpr int most_lines = 5000;
-
-bool may_hold_key(const std::string& command) {
-  const std::string lower = lowercase(command);
-  constexpr std::array words{"m_key", "m-key", "mkey", "v_key", "v-key", "vkey"};
-  return std::ranges::any_of(words, [&](const char* word) { return lower.find(word) != std::string::npos; });
-}
 
 }  // namespace
 

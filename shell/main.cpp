@@ -8,6 +8,7 @@
 #include "shell/interrupts.h"
 #include "shell/options.h"
 #include "shell/repl.h"
+#include "shell/terminal_input.h"
 #include "swig/package.h"
 
 namespace ibsh::shell {
@@ -101,6 +102,7 @@ int run(const Options& options, const char* program, Console& console) {
   Tcl_Interp* interp = make_interpreter(std::make_shared<commands::Session>(options.session, console));
   set_arguments(interp, is_script ? operands[0] : program, std::span(operands).subspan(is_script ? 1 : 0), is_repl);
   interrupts::install(interp, console, is_repl ? interrupts::Mode::prompt : interrupts::Mode::batch);
+  make_terminal_input_interruptible(interp);
   Evaluator evaluator(interp, console, options.format);
 
   if (is_repl) {

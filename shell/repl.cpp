@@ -6,6 +6,7 @@
 // readline's headers need <cstdio> before them.
 #include <readline/readline.h>
 
+#include <csignal>
 #include <cstdlib>
 
 #include "shell/completion.h"
@@ -46,10 +47,30 @@ Input read_line(const std::string& prompt) {
   if (entered) return *entered;
   rl_point = rl_end;
   rl_redisplay();
+  std::fputs("^C", rl_outstream);
+  std::fflush(rl_outstream);
   rl_free_line_state();
   rl_callback_sigcleanup();
   rl_callback_handler_remove();
   return {Input::Kind::interrupt};
+}
+
+/// After Ctrl-Z and `fg`, the terminal has the modes of another shell, and the line is off the screen.
+void redraw_when_resumed() {
+  static Tcl_AsyncHandler handler = Tcl_AsyncCreate(
+      [](ClientData /*data*/, Tcl_Interp* /*interp*/, int code) {
+        if (RL_ISSTATE(RL_STATE_TERMPREPPED) != 0) {
+          rl_deprep_terminal();
+          rl_prep_terminal(1);
+          rl_forced_update_display();
+        }
+        return code;
+      },
+      nullptr);
+  struct sigaction action {};
+  action.sa_handler = [](int /*signal*/) { Tcl_AsyncMark(handler); };
+  action.sa_flags = SA_RESTART;
+  sigaction(SIGCONT, &action, nullptr);
 }
 
 std::string home_file(std::string_view name) {
@@ -67,6 +88,7 @@ void run_repl(Evaluator& evaluator, const std::string& banner, const std::string
   rl_change_environment = 0;
   rl_initialize();
   install_completion(evaluator.interp());
+  redraw_when_resumed();
   // An `exit` from a background script must not leave the terminal raw.
   Tcl_CreateExitHandler([](ClientData /*data*/) { rl_deprep_terminal(); }, nullptr);
   History history(home_file(".ibsh_history"));
@@ -80,7 +102,7 @@ void run_repl(Evaluator& evaluator, const std::string& banner, const std::string
   for (;;) {
     const Input input = read_line(command.empty() ? prompt : continuation);
     if (input.kind != Input::Kind::line) {
-      evaluator.write(input.kind == Input::Kind::interrupt ? "^C\n" : "\n");
+      evaluator.write("\n");
       if (input.kind == Input::Kind::end && command.empty()) return;
       command.clear();
       continue;

@@ -31,7 +31,8 @@ void TextFile::for_each_line(const std::function<void(std::string_view, std::siz
   std::string_view text = content;
   if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
   std::size_t number = 0;
-  for (const std::string_view line : split(text, '\n')) {
+  // A lone CR ends lines only in a file without LF: in a terminal log it moves the cursor.
+  for (const std::string_view line : split(text, text.find('\n') == std::string_view::npos ? '\r' : '\n')) {
     ++number;
     if (trim(line).empty()) continue;
     try {

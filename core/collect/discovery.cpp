@@ -34,7 +34,7 @@ class Discovery {
 
  private:
   template <class Layout>
-  void ask(const DirectedRoute& route, std::uint32_t modifier, engine::Callback on_reply) {
+  void ask(const DirectedRoute& route, std::uint32_t modifier, engine::Callback&& on_reply) {
     engine_.submit(mgmt::smp_request(route, Method::get, Layout::id, modifier), std::move(on_reply));
   }
 
@@ -134,7 +134,9 @@ class Discovery {
 
   void meet_neighbour(PortRef from, const Reply& reply) {
     if (!reply.ok()) {
-      if (fabric_.port(from).info) note_gap(from, "the node behind this port is silent: " + reply.describe("NodeInfo"));
+      const char* const trouble = reply.outcome == engine::Outcome::no_reply ? "is silent" : "could not be read";
+      if (fabric_.port(from).info)
+        note_gap(from, fmt::format("the node behind this port {}: {}", trouble, reply.describe("NodeInfo")));
       return;
     }
     const auto info = reply.attribute<NodeInfo>();

@@ -23,7 +23,7 @@ Result access(Session& session, const Arguments& arguments, std::vector<Change> 
   }
   if (!changes.empty() && attribute->settable.empty())
     fail(ErrorKind::usage, "nothing in {} can be set", attribute->name);
-  const Device device = locate(session, arguments.words[1]);
+  const Device device = locate(session, arguments.words[1], changes.empty() ? Purpose::read : Purpose::change);
   return attribute->access({session, *attribute, device, arguments, std::move(changes)});
 }
 
@@ -36,6 +36,10 @@ Result set(Session& session, const Arguments& arguments) {
   std::vector<Change> changes;
   for (std::size_t i = 2; i < arguments.words.size(); i += 2) {
     const std::string field = lowercase(arguments.words[i]);
+    // What follows the = may be a key, so it is not repeated.
+    if (const std::size_t equals = field.find('='); equals != std::string::npos) {
+      fail(ErrorKind::usage, "put a space between {} and its value, not =", quote(field.substr(0, equals)));
+    }
     if (std::ranges::count(changes, field, &Change::field) > 0)
       fail(ErrorKind::usage, "{} is given twice", quote(field));
     changes.push_back({field, arguments.words[i + 1]});

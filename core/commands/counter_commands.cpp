@@ -59,8 +59,8 @@ std::vector<PortNumber> ports_meant(const Device& device) {
   return linked;
 }
 
-std::vector<Subject> subjects_of(Session& session, const std::string& target) {
-  const Device device = locate(session, target);
+std::vector<Subject> subjects_of(Session& session, const std::string& target, Purpose purpose) {
+  const Device device = locate(session, target, purpose);
   const std::string name = device.name(session.names());
   std::vector<Subject> subjects;
   for (const PortNumber port : ports_meant(device)) {
@@ -80,18 +80,21 @@ std::vector<Subject> subjects_of(Session& session, const std::string& target) {
   return subjects;
 }
 
-/// A mistyped target stops the command, but a silent one among several does not.
-std::vector<Subject> named_subjects(Session& session, const std::vector<std::string>& targets,
-                                    std::vector<Problem>& problems) {
+/// A mistyped target stops the command, but one among several that is, or may be, silent does not.
+std::vector<Subject> named_subjects(Session& session, const Arguments& arguments, std::vector<Problem>& problems) {
+  const std::vector<std::string>& targets = arguments.words;
+  const Purpose purpose = arguments.has("clear") ? Purpose::change : Purpose::read;
   std::vector<Subject> subjects;
   std::set<std::tuple<Guid, Lid, PortNumber>> seen;
   for (const std::string& target : targets) {
     try {
-      for (Subject& subject : subjects_of(session, target)) {
+      for (Subject& subject : subjects_of(session, target, purpose)) {
         if (seen.emplace(subject.guid, subject.lid, subject.port).second) subjects.push_back(std::move(subject));
       }
     } catch (const Error& error) {
-      if (error.kind() != ErrorKind::timeout || problems.size() + 1 == targets.size()) throw;
+      const model::Fabric* last = session.last_fabric();
+      const bool may_be_hidden = error.kind() == ErrorKind::target && last != nullptr && !last->gaps.empty();
+      if ((error.kind() != ErrorKind::timeout && !may_be_hidden) || problems.size() + 1 == targets.size()) throw;
       problems.push_back({.message = error.what()});
     }
   }
@@ -138,8 +141,8 @@ Result counters(Session& session, const Arguments& arguments) {
   if (arguments.has("clear")) session.require_writable();
   std::vector<Problem> problems;
   if (arguments.words.empty()) problems = problems_in(session.current_fabric());
-  const auto subjects = arguments.words.empty() ? all_subjects(*session.last_fabric())
-                                                : named_subjects(session, arguments.words, problems);
+  const auto subjects =
+      arguments.words.empty() ? all_subjects(*session.last_fabric()) : named_subjects(session, arguments, problems);
 
   std::vector<CounterReading> readings;
   readings.reserve(subjects.size());

@@ -15,9 +15,16 @@ namespace {
 }
 
 /// Silence is often the local port's doing, and then the message should say so.
-[[noreturn]] void fail_explaining_silence(Session& session, const Error& error) {
+[[noreturn]] void fail_explaining_silence(Session& session, const Error& error, std::uint64_t strays_before) {
   const transport::LocalPort port = session.local_port();
   within(error.what(), [&] { transport::require_link(port); });
+  if (port.p_keys != session.engine().port().p_keys) {
+    // The transport looks up its P_Key index when it opens.
+    session.close();
+    fail(error.kind(), "{}. The local port's P_Key table has changed since it was opened: try again", error.what());
+  }
+  if (session.engine().statistics().strays > strays_before)
+    fail(error.kind(), "{}. Some replies came too late: try a longer -t", error.what());
   if (port.state == wire::PortState::active) throw error;
   fail(error.kind(),
        "{}. The local port {} is {}, not Active: is an SM running? Without one, LIDs and counters do not work",
@@ -73,12 +80,13 @@ Result run(Session& session, std::span<const std::string> words) {
   const auto format_name = arguments.option("format");
   const auto format = format_name ? std::optional(parse_format(*format_name)) : std::nullopt;
 
+  const std::uint64_t strays_before = session.is_open() ? session.engine().statistics().strays : 0;
   Result result;
   try {
     result = command->run(session, arguments);
   } catch (const Error& error) {
     session.problems() = {{.message = error.what()}};
-    if (error.kind() == ErrorKind::timeout) fail_explaining_silence(session, error);
+    if (error.kind() == ErrorKind::timeout) fail_explaining_silence(session, error, strays_before);
     throw;
   }
   result.format = format;

@@ -13,7 +13,7 @@ constexpr Option from_option{"from", "FILE", "read a topology file instead of th
 template <Value (*Report)(const Fabric&), const Fabric& (Session::*Live)() = &Session::current_fabric>
 Result report_on_fabric(Session& session, const Arguments& arguments) {
   if (const auto path = arguments.option(from_option.name)) {
-    Fabric fabric = model::read_topology(TextFile::read(*path));
+    Fabric fabric = model::read_topology(TextFile::read(*path), session.monitor());
     session.names().apply(fabric);
     return {Report(fabric)};
   }

@@ -27,10 +27,9 @@ Result show_fields(const AttributeCall& call, const wire::SmpData& block, Record
 
 /// Makes the call's changes in `base`, which is what to write for no change, and returns the device's answer.
 template <class Layout>
-Layout write_changes(const AttributeCall& call, const mgmt::SmpClient& smp, std::uint32_t modifier,
-                     const Layout& base) {
+Layout write_changes(const AttributeCall& call, std::uint32_t modifier, const Layout& base) {
   const wire::SmpData written = with_changes(call, wire::recast<wire::SmpData>(base));
-  const wire::SmpData read_back = smp.set_block(Layout::id, {modifier, written});
+  const wire::SmpData read_back = call.device.smp.set_block(Layout::id, {modifier, written});
   require_applied(call, written, read_back);
   return wire::recast<Layout>(read_back);
 }
@@ -39,7 +38,7 @@ Layout write_changes(const AttributeCall& call, const mgmt::SmpClient& smp, std:
 template <class Layout>
 Result access_fields(const AttributeCall& call, std::uint32_t modifier = 0, Record leading = {}) {
   auto layout = call.device.smp.get<Layout>(modifier);
-  if (!call.changes.empty()) layout = write_changes(call, call.device.smp, modifier, layout);
+  if (!call.changes.empty()) layout = write_changes(call, modifier, layout);
   return show_fields(call, wire::recast<wire::SmpData>(layout), std::move(leading));
 }
 

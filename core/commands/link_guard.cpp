@@ -39,9 +39,4 @@ Approach approach_link(Session& session, const Device& device, PortNumber port, 
           Approach::Witness{{session.engine(), *near_route, fabric.nodes[peer->node].name}, peer->port}};
 }
 
-std::uint32_t port_info_set_modifier(PortNumber port, const wire::PortInfo& capabilities) {
-  const bool has_extended_speeds = (capabilities.capability_mask & wire::capability::extended_speeds) != 0;
-  return port | (has_extended_speeds ? wire::port_info::sets_extended_speeds : 0);
-}
-
 }  // namespace ibsh::commands

@@ -5,7 +5,7 @@
 
 namespace ibsh::commands {
 
-constexpr Option force_option{"force", "", "take the link down even if this host or the target is cut off"};
+constexpr Option force_option{"force", "", "go ahead even if this host or the target is cut off"};
 
 enum class Outage { brief, lasting };
 
@@ -26,8 +26,5 @@ struct Approach {
 /// Finds a way round the link. Unless forced, refuses the link that this host is attached through, and a lasting
 /// outage that could not be undone from here.
 Approach approach_link(Session& session, const Device& device, PortNumber port, Outage outage, bool is_forced);
-
-/// The modifier of a PortInfo Set, given the capabilities that apply to the port.
-std::uint32_t port_info_set_modifier(PortNumber port, const wire::PortInfo& capabilities);
 
 }  // namespace ibsh::commands

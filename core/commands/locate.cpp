@@ -24,7 +24,24 @@ Device ask_address(Session& session, const model::Target& target, const mgmt::Sm
   return device;
 }
 
-Device look_up(Session& session, const model::Fabric& fabric, const model::Target& target) {
+/// The part of the fabric that did not answer may hold a namesake, and a sick adapter is just what gets named.
+void weigh_namesakes(Session& session, const model::Node& node, const model::Target::Name& name, Purpose purpose) {
+  if (const auto guids = session.names().guids_named(node.name); guids.size() > 1) {
+    fail(ErrorKind::ambiguous,
+         "the node name map calls {} nodes {}, and part of the fabric did not answer: use a GUID. The one that "
+         "answered is {}",
+         guids.size(), quote(node.name), to_string(node.guid));
+  }
+  const bool is_whole_name = name.text == node.name || name.text.starts_with(node.name + '/');
+  const std::string doubt =
+      fmt::format("{} matches {} ({}), but part of the fabric did not answer, and may hold another match",
+                  quote(name.text), quote(node.name), to_string(node.guid));
+  if (!is_whole_name && purpose == Purpose::change)
+    fail(ErrorKind::ambiguous, "{}: use the whole name or the GUID", doubt);
+  if (!is_whole_name || purpose == Purpose::change) session.monitor().warn(doubt);
+}
+
+Device look_up(Session& session, const model::Fabric& fabric, const model::Target& target, Purpose purpose) {
   const model::Match match = model::resolve(fabric, target);
   const model::Node& node = fabric.nodes[match.node];
   if (std::holds_alternative<Guid>(target.key) && fabric.is_disputed(node.guid)) {
@@ -41,6 +58,8 @@ Device look_up(Session& session, const model::Fabric& fabric, const model::Targe
       device.guid() == node.guid &&
       (!node.description || text_of(device.smp.get<wire::NodeDescription>().description) == node.description);
   if (!is_same) fail(ErrorKind::target, "{} is no longer at {}: the fabric is changing", node.name, to_string(route));
+  const auto* name = std::get_if<model::Target::Name>(&target.key);
+  if (name != nullptr && !fabric.gaps.empty()) weigh_namesakes(session, node, *name, purpose);
   return device;
 }
 
@@ -71,25 +90,36 @@ std::string Device::name(const model::NodeNames& names) const {
   return known_name ? *known_name : names.name(guid(), text_of(smp.get<wire::NodeDescription>().description));
 }
 
-Device locate(Session& session, std::string_view text) {
+Device locate(Session& session, std::string_view text, Purpose purpose) {
   const auto target = model::Target::parse(text);
   const model::Fabric* last = session.last_fabric();
   if (last != nullptr) model::require_unmistakable(*last, target);
-  if (const auto* lid = std::get_if<Lid>(&target.key)) return ask_address(session, target, *lid);
   if (const auto* route = std::get_if<DirectedRoute>(&target.key)) return ask_address(session, target, *route);
+  if (const auto* lid = std::get_if<Lid>(&target.key)) {
+    if (last != nullptr && model::is_shared(*last, *lid)) {
+      // It may have been mended since; if not, resolving it fails with both owners.
+      const model::Fabric& now = session.current_fabric();
+      if (model::is_shared(now, *lid)) model::resolve(now, target);
+    }
+    return ask_address(session, target, *lid);
+  }
 
-  std::optional<Error> silence;
+  std::optional<Error> earlier;
   try {
-    if (last != nullptr) return look_up(session, *last, target);
+    if (last != nullptr && (purpose == Purpose::read || session.is_sweep_recent()))
+      return look_up(session, *last, target, purpose);
   } catch (const Error& error) {
     if (error.kind() == ErrorKind::interrupted) throw;
-    if (error.kind() == ErrorKind::timeout) silence = error;
+    earlier = error;
   }
+  const model::Fabric& fabric = session.sweep();
+  // A namesake that has fallen silent settles nothing.
+  if (earlier && earlier->kind() == ErrorKind::ambiguous && !fabric.gaps.empty()) throw Error(*earlier);
   try {
-    return look_up(session, session.sweep(), target);
+    return look_up(session, fabric, target, purpose);
   } catch (const Error& error) {
     // A node that has fallen silent is better called that than unknown.
-    if (silence && error.kind() == ErrorKind::target) throw Error(*silence);
+    if (earlier && earlier->kind() == ErrorKind::timeout && error.kind() == ErrorKind::target) throw Error(*earlier);
     throw;
   }
 }

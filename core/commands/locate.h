@@ -25,8 +25,10 @@ struct Device {
   std::string name(const model::NodeNames& names) const;
 };
 
-/// Finds a target. A LID or a route costs one MAD. A name or GUID is looked up in the last sweep, and the node there
-/// must still be the same one; if not, there is a new sweep.
-Device locate(Session& session, std::string_view text);
+enum class Purpose { read, change };
+
+/// Finds a target. A LID or a route costs one MAD. A name or GUID is looked up in the last sweep, which for a change
+/// must be recent, and the node there must still be the same one; if not, there is a new sweep.
+Device locate(Session& session, std::string_view text, Purpose purpose);
 
 }  // namespace ibsh::commands

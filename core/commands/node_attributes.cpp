@@ -28,11 +28,11 @@ Result access_led(const AttributeCall& call) { return access_fields<LedInfo>(cal
 Result access_switch_info(const AttributeCall& call) {
   require_switch(call);
   auto info = call.device.smp.get<SwitchInfo>();
-  if (!call.changes.empty()) info = write_changes(call, call.device.smp, 0, without_changes(info));
+  if (!call.changes.empty()) info = write_changes(call, 0, without_changes(info));
   return show_fields(call, recast<SmpData>(info));
 }
 
-/// An SM's fields are not written: a Set carries an order in its modifier, and the sender's key.
+/// An SM's fields are not written: a Set carries an order in its modifier, and describes the SM that gives it.
 Result access_sm_info(const AttributeCall& call) {
   auto info = call.device.smp.get<SmInfo>();
   if (call.changes.empty()) return show_fields(call, recast<SmpData>(info));
@@ -50,7 +50,13 @@ Result access_sm_info(const AttributeCall& call) {
   }
   if (order == 0)
     fail(ErrorKind::usage, "an SM takes only orders: add control and one of {}", join(orders.words, ", "));
-  return {show_fields(call, recast<SmpData>(call.device.smp.set(static_cast<std::uint32_t>(order), info))).value};
+  SmInfo sender{.guid = call.session.engine().port().guid.value, .sm_key = info.sm_key};
+  // Only a standby acknowledges a handover; every other order is a master's.
+  const SmState role = order == orders.parse("acknowledge", {}) ? SmState::standby : SmState::master;
+  sm_info::state.set(sender, static_cast<unsigned>(role));
+  call.device.smp.set(static_cast<std::uint32_t>(order), sender);
+  // An SM replies first and obeys afterwards.
+  return {show_fields(call, recast<SmpData>(call.device.smp.get<SmInfo>())).value};
 }
 
 std::vector<Field> node_info_fields() {

@@ -1,5 +1,6 @@
 #include "commands/field_block.h"
 #include "commands/link_guard.h"
+#include "commands/port_writer.h"
 
 namespace ibsh::commands {
 namespace {
@@ -7,25 +8,69 @@ namespace {
 using namespace wire;
 using Access = Field::Access;
 
+/// The fields that a switch has only on its port 0.
+bool is_for_end_ports(std::string_view field) {
+  constexpr std::array names{"lid",
+                             "lmc",
+                             "sm_lid",
+                             "sm_sl",
+                             "gid_prefix",
+                             "capability_mask",
+                             "capabilities",
+                             "capability_mask2",
+                             "m_key",
+                             "m_key_protection",
+                             "m_key_lease_period",
+                             "m_key_violations",
+                             "p_key_violations",
+                             "q_key_violations",
+                             "guid_cap",
+                             "client_reregister",
+                             "multicast_pkey_trap_suppression",
+                             "subnet_timeout",
+                             "resp_time",
+                             "diag_code"};
+  return std::ranges::count(names, field) > 0;
+}
+
+/// None if writing `wanted` leaves the link as it is.
+std::optional<Outage> outage_from(const PortInfo& now, const PortInfo& wanted) {
+  const PhysState ordered = phys_state_of(wanted);
+  if (!has_link(now) || (state_of(wanted) != PortState::down && ordered == PhysState::no_change)) return std::nullopt;
+  const auto down_default = [](const PortInfo& info) {
+    return static_cast<PhysState>(port_info::link_down_default.get(info));
+  };
+  PhysState next = ordered;
+  if (next == PhysState::no_change) next = down_default(wanted);
+  if (next == PhysState::no_change) next = down_default(now);
+  return next == PhysState::sleep || next == PhysState::disabled ? Outage::lasting : Outage::brief;
+}
+
 PortInfo change_port_info(const AttributeCall& call, PortNumber port, const PortInfo& now,
                           const PortInfo& capabilities) {
-  const auto wanted = recast<PortInfo>(with_changes(call, recast<SmpData>(without_changes(now))));
-  const PhysState phys_state = phys_state_of(wanted);
-  const bool drops_link = has_link(now) && (state_of(wanted) == PortState::down || phys_state != PhysState::no_change);
-  const std::uint32_t modifier = port_info_set_modifier(port, capabilities);
-  if (!drops_link) return write_changes(call, call.device.smp, modifier, without_changes(now));
-
-  const bool is_forced = call.arguments.has(force_option.name);
-  if (port == 0 && !is_forced) {
-    fail(ErrorKind::refused, "port 0 of {} is the switch's own: say which port, or add -force",
-         call.device.smp.label());
+  const Device& device = call.device;
+  for (const Change& change : call.changes) {
+    if (device.is_switch() && port != 0 && is_for_end_ports(change.field)) {
+      fail(ErrorKind::usage, "a switch has {} only on its port 0: use {}/0", change.field, device.smp.label());
+    }
   }
-  const bool comes_back = phys_state == PhysState::polling ||
-                          (phys_state == PhysState::no_change &&
-                           port_info::link_down_default.get(now) != static_cast<unsigned>(PhysState::sleep));
-  const Approach approach =
-      approach_link(call.session, call.device, port, comes_back ? Outage::brief : Outage::lasting, is_forced);
-  return write_changes(call, approach.smp, modifier, without_changes(approach.smp.get<PortInfo>(port)));
+  const auto changed = [&](const PortInfo& base) {
+    return recast<PortInfo>(with_changes(call, recast<SmpData>(without_changes(base))));
+  };
+  PortInfo wanted = changed(now);
+  mgmt::SmpClient smp = device.smp;
+  if (const auto outage = outage_from(now, wanted)) {
+    const bool is_forced = call.arguments.has(force_option.name);
+    if (port == 0 && !is_forced) {
+      fail(ErrorKind::refused, "port 0 of {} is the switch's own: say which port, or add -force", smp.label());
+    }
+    smp = approach_link(call.session, device, port, *outage, is_forced).smp;
+    // Read again, so as not to write back what the SM has changed during that sweep.
+    wanted = changed(smp.get<PortInfo>(port));
+  }
+  const PortInfo read_back = PortWriter(device, port, capabilities).write(smp, wanted);
+  require_applied(call, recast<SmpData>(wanted), recast<SmpData>(read_back));
+  return read_back;
 }
 
 /// Unknown if the link may run FDR10 and the device does not say.
@@ -61,12 +106,28 @@ Result access_port_info(const AttributeCall& call) {
   }
   Result result = show_fields(call, recast<SmpData>(info), std::move(leading));
   result.problems = std::move(problems);
+  if (is_external && call.changes.empty()) {
+    // Their zeros would read as "no SM".
+    Record meaningful = *result.value.as<Record>();
+    std::erase_if(meaningful, [](const Member& member) { return is_for_end_ports(member.key); });
+    result.summary = std::move(meaningful);
+  }
   return result;
 }
 
-template <class Layout>
-Result access_port_fields(const AttributeCall& call) {
-  return access_fields<Layout>(call, call.device.port(), {{"port", call.device.port()}});
+Result access_extended(const AttributeCall& call) {
+  return access_fields<PortInfoExtended>(call, call.device.port(), {{"port", call.device.port()}});
+}
+
+Result access_mellanox(const AttributeCall& call) {
+  const PortNumber port = call.device.port();
+  auto info = call.device.smp.get<MlnxExtPortInfo>(port);
+  if (!call.changes.empty()) {
+    // The device takes the enabled speeds only from a Set that has this bit.
+    info.state_change_enable = 1;
+    info = write_changes(call, port, info);
+  }
+  return show_fields(call, recast<SmpData>(info), {{"port", port}});
 }
 
 template <class State>
@@ -230,7 +291,7 @@ std::vector<Field> mellanox_fields() {
       field("link_speed_active", &Layout::link_speed_active, speeds),
       writable("link_speed_enabled", &Layout::link_speed_enabled, speeds),
       field("link_speed_supported", &Layout::link_speed_supported, speeds),
-      writable("state_change_enable", &Layout::state_change_enable, codec::hex()),
+      field("state_change_enable", &Layout::state_change_enable, codec::hex()),
   };
 }
 
@@ -253,7 +314,7 @@ std::vector<Attribute> port_attributes() {
        "a port's forward error correction",
        "",
        "ib get portinfoext leaf2/5",
-       access_port_fields<PortInfoExtended>,
+       access_extended,
        {},
        extended_fields()},
       {"mlnxextportinfo",
@@ -261,7 +322,7 @@ std::vector<Attribute> port_attributes() {
        "a Mellanox port's FDR10 settings",
        "",
        "ib get mlnxextportinfo leaf2/5",
-       access_port_fields<MlnxExtPortInfo>,
+       access_mellanox,
        {},
        mellanox_fields()},
   };

@@ -1,4 +1,5 @@
 #include "commands/link_guard.h"
+#include "commands/port_writer.h"
 
 namespace ibsh::commands {
 namespace {
@@ -15,62 +16,61 @@ class PortControl {
         device_(locate_port(session, arguments.words[0])),
         port_(device_.port()),
         name_(device_.name(session.names())),
-        modifier_(port_info_set_modifier(port_, device_.end_port_info(port_))),
+        writer_(device_, port_, device_.end_port_info(port_)),
         info_(device_.smp.get<PortInfo>(port_)) {}
 
   Result enable() {
     // Ordering a working link to poll would bounce it.
-    if (is_off()) order(device_.smp, PhysState::polling);
+    if (is_off()) turn_on(device_.smp);
     return report(!is_off());
   }
 
   Result disable() {
-    if (phys_state_of(info_) == PhysState::disabled) return report(true);
+    if (is_disabled()) return report(true);
     const Approach approach = approach_for(Outage::lasting);
-    try {
-      order(approach.smp, PhysState::disabled);
-    } catch (const Error& error) {
-      if (error.kind() != ErrorKind::timeout || !approach.witness) throw;
-      if (has_link(approach.witness->smp.get<PortInfo>(approach.witness->port))) throw;
-      // The reply went down with the link, as the near end confirms.
-      return {row(to_string(wire::PortState::down), {})};
-    }
-    if (phys_state_of(info_) != PhysState::disabled && !approach.loses_contact)
-      info_ = approach.smp.get<PortInfo>(port_);
-    return report(phys_state_of(info_) == PhysState::disabled);
+    if (auto witnessed = order_over_link(approach, PhysState::disabled)) return *std::move(witnessed);
+    // The reply to a Set may show the port as it was.
+    if (!is_disabled() && !approach.loses_contact) info_ = approach.smp.get<PortInfo>(port_);
+    return report(is_disabled());
   }
 
   Result reset() {
-    if (is_off())
+    if (is_off()) {
       fail(ErrorKind::refused, "{}/{} is {}: `ib port enable` turns it on", name_, port_,
            to_string(phys_state_of(info_)));
+    }
     const Approach approach = approach_for(Outage::brief);
     if (approach.loses_contact) {
       // Once disabled, it could not be told to come back.
-      order(approach.smp, PhysState::polling);
-      return report(!is_off());
+      auto witnessed = order_over_link(approach, PhysState::polling);
+      return witnessed ? *std::move(witnessed) : report(!is_off());
     }
     const engine::Engine::Uninterrupted both_steps(session_.engine());
-    within("the port may be left disabled; check it, and use `ib port enable`", [&] {
+    try {
       order(approach.smp, PhysState::disabled);
-      order(approach.smp, PhysState::polling);
-    });
+    } catch (const Error& error) {
+      if (error.kind() != ErrorKind::timeout) throw;
+      info_ = within(left_disabled, [&] { return approach.smp.get<PortInfo>(port_); });
+      if (!is_off()) throw;
+    }
+    within(left_disabled, [&] { turn_on(approach.smp); });
     return report(!is_off());
   }
 
  private:
+  static constexpr std::string_view left_disabled = "the port may be left disabled; check it, and use `ib port enable`";
+
   static Device locate_port(Session& session, const std::string& target) {
     session.require_writable();
-    Device device = locate(session, target);
+    Device device = locate(session, target, Purpose::change);
     if (device.port() == 0)
       fail(ErrorKind::target, "say which of {0}'s ports, from 1 to {1}, as in {0}/1", device.smp.label(),
            device.info.num_ports);
     return device;
   }
 
-  bool is_off() const {
-    return phys_state_of(info_) == PhysState::disabled || phys_state_of(info_) == PhysState::sleep;
-  }
+  bool is_disabled() const { return phys_state_of(info_) == PhysState::disabled; }
+  bool is_off() const { return is_disabled() || phys_state_of(info_) == PhysState::sleep; }
 
   Approach approach_for(Outage outage) {
     return has_link(info_) ? approach_link(session_, device_, port_, outage, is_forced_) : Approach{device_.smp};
@@ -80,7 +80,38 @@ class PortControl {
     // Read again, so as not to write back what the SM has changed during a sweep of ours.
     PortInfo wanted = without_changes(smp.get<PortInfo>(port_));
     set_phys_state(wanted, state);
-    info_ = smp.set(modifier_, wanted);
+    info_ = writer_.write(smp, wanted);
+  }
+
+  /// The order to poll is never repeated blindly, but the port can be asked whether it arrived.
+  void turn_on(const mgmt::SmpClient& smp) {
+    constexpr int most_orders = 4;
+    for (int orders = 1;; ++orders) {
+      try {
+        order(smp, PhysState::polling);
+        if (is_off()) info_ = smp.get<PortInfo>(port_);
+        return;
+      } catch (const Error& error) {
+        if (error.kind() != ErrorKind::timeout) throw;
+        info_ = smp.get<PortInfo>(port_);
+        if (!is_off()) return;
+        if (orders == most_orders) throw;
+      }
+    }
+  }
+
+  /// If the reply went down with the link, the result is what the link's near end shows.
+  std::optional<Result> order_over_link(const Approach& approach, PhysState state) {
+    try {
+      order(approach.smp, state);
+      return std::nullopt;
+    } catch (const Error& error) {
+      if (error.kind() != ErrorKind::timeout || !approach.witness) throw;
+      const auto near_end = approach.witness->smp.get<PortInfo>(approach.witness->port);
+      const bool has_retrained = state == PhysState::polling && state_of(near_end) < state_of(info_);
+      if (has_link(near_end) && !has_retrained) throw;
+      return Result{row(to_string(state_of(near_end)), {})};
+    }
   }
 
   Record row(Value state, Value phys_state) const {
@@ -103,7 +134,7 @@ class PortControl {
   Device device_;
   PortNumber port_;
   std::string name_;
-  std::uint32_t modifier_;
+  PortWriter writer_;
   PortInfo info_;
 };
 

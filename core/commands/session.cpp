@@ -17,9 +17,10 @@ constexpr std::chrono::seconds sweep_lifetime{5};
 Session::Session(SessionOptions options, Monitor& monitor) : options_(std::move(options)), monitor_(monitor) {
   if (options_.node_name_map) names_ = model::NodeNames(TextFile::read(*options_.node_name_map), monitor);
   if (options_.simulate) {
-    auto simulator = options_.topology
-                         ? std::make_unique<sim::Simulator>(model::read_topology(TextFile::read(*options_.topology)))
-                         : sim::make_demo();
+    auto simulator =
+        options_.topology
+            ? std::make_unique<sim::Simulator>(model::read_topology(TextFile::read(*options_.topology), monitor))
+            : sim::make_demo();
     simulator_ = simulator.get();
     adapters_ = std::move(simulator);
   } else {
@@ -91,8 +92,7 @@ const model::Fabric& Session::sweep() {
 }
 
 const model::Fabric& Session::current_fabric() {
-  const bool is_current =
-      fabric_ && engine_->now() < current_until_ && engine_->statistics().changes == changes_at_sweep_;
+  const bool is_current = is_sweep_recent() && engine_->statistics().changes == changes_at_sweep_;
   return is_current ? *fabric_ : sweep();
 }
 

@@ -53,6 +53,7 @@ class Session {
   const model::Fabric& current_fabric();
   /// The last sweep, of any age; null if there was none.
   const model::Fabric* last_fabric() const { return fabric_.get(); }
+  bool is_sweep_recent() const { return fabric_ && engine_->now() < current_until_; }
   const model::NodeNames& names() const { return names_; }
 
   bool is_simulated() const { return simulator_ != nullptr; }

@@ -1,5 +1,6 @@
 #include "base/text.h"
 #include "commands/block_table.h"
+#include "commands/link_guard.h"
 #include "wire/notice.h"
 
 namespace ibsh::commands {
@@ -33,7 +34,19 @@ Result access_pkeys(const AttributeCall& call) {
   const std::size_t size = port != 0 ? device.smp.get<SwitchInfo>().enforce_cap : device.info.partition_cap;
   BlockTable table(device.smp,
                    {PKeyBlock::id, 16, 32, size, [=](unsigned block) { return pkey_modifier(port, block); }});
+  const auto has_default_key = [&] {
+    bool found = false;
+    for (std::size_t index = 0; index < size; ++index) found |= (table[index] | 0x8000U) == default_p_key;
+    return found;
+  };
+  const bool had_default_key = has_default_key();
   apply_changes(call, table, 0, size, 0, up_to(0xffff));
+  if (had_default_key && !has_default_key() && port == 0 && !call.arguments.has(force_option.name)) {
+    fail(ErrorKind::refused,
+         "without 0xffff or 0x7fff, {} could no longer reach the SA or be asked for counters. Add -force to do it "
+         "anyway",
+         device.smp.label());
+  }
   table.write();
   return {Record{{"port", device.port()},
                  {"pkeys", entries_of(table, 0, size, [](auto key) { return fmt::format("{:#06x}", key); })}}};
@@ -66,7 +79,8 @@ Result access_guids(const AttributeCall& call) {
 
 std::vector<unsigned> input_ports(const AttributeCall& call) {
   const auto given = call.arguments.option("in");
-  if (given) require_switch(call);
+  if (given && !call.device.is_switch())
+    fail(ErrorKind::usage, "-in is only for switches: an adapter's port has one table");
   const unsigned last = call.device.is_switch() ? call.device.info.num_ports : 0;
   if (given)
     return {static_cast<unsigned>(within("-in", [&, text = *given] { return parse_in_range(text, 0, last); }))};
@@ -109,7 +123,9 @@ Result access_sl2vl(const AttributeCall& call) {
 
 std::uint64_t parse_vl_and_weight(std::string_view text) {
   const auto pair = text.find(':') != std::string_view::npos ? split(text, ':') : split_list(text);
-  if (pair.size() != 2) fail(ErrorKind::value, "{} is not a VL and a weight, as in {{0 64}} or 0:64", quote(text));
+  if (pair.size() != 2)
+    fail(ErrorKind::value,
+         "{} is not a VL and a weight: give a list of pairs, as in {{{{0 64}} {{1 32}}}} or 0:64,1:32", quote(text));
   return within("VL", [&] { return parse_in_range(pair[0], 0, highest_vl); }) << 8U |
          within("weight", [&] { return parse_in_range(pair[1], 0, 255); });
 }
@@ -159,10 +175,10 @@ Result access_lft(const AttributeCall& call) {
 
 Result access_mft(const AttributeCall& call) {
   require_switch(call);
+  const auto info = call.device.smp.get<SwitchInfo>();
   const unsigned last_port = call.device.info.num_ports;
   const unsigned masks = last_port / ports_per_mft_mask + 1;
-  const unsigned groups =
-      std::min<unsigned>(call.device.smp.get<SwitchInfo>().mcast_cap, Lid::permissive - Lid::first_multicast);
+  const unsigned groups = std::min<unsigned>(info.mcast_cap, Lid::permissive - Lid::first_multicast);
   const unsigned blocks = (groups + lids_per_mft_block - 1) / lids_per_mft_block;
   BlockTable table(call.device.smp,
                    {MftBlock::id, 16, lids_per_mft_block, std::size_t{masks} * blocks * lids_per_mft_block,
@@ -189,9 +205,14 @@ Result access_mft(const AttributeCall& call) {
     for (unsigned port = 0; port <= last_port; ++port) {
       if ((table[mask_of(group, port)] & bit_of(port)) != 0) ports.emplace_back(port);
     }
-    if (!ports.empty())
-      rows.emplace_back(
-          Record{{"mlid", fmt::format("{:#06x}", Lid::first_multicast + group)}, {"ports", std::move(ports)}});
+    if (ports.empty()) continue;
+    // A top of 0 is not in use.
+    if (info.mcast_top != 0 && Lid::first_multicast + group > info.mcast_top) {
+      call.session.monitor().warn(fmt::format("{} does not forward {:#06x}, which is above its multicast_fdb_top",
+                                              call.device.smp.label(), Lid::first_multicast + group));
+    }
+    rows.emplace_back(
+        Record{{"mlid", fmt::format("{:#06x}", Lid::first_multicast + group)}, {"ports", std::move(ports)}});
   }
   return {Record{{"groups", std::move(rows)}}};
 }
@@ -204,6 +225,10 @@ Result access_raw(const AttributeCall& call) {
       within("-modifier", [&] { return parse_number<std::uint32_t>(call.arguments.option("modifier").value_or("0")); });
   if (id == PortInfo::id || id == SmInfo::id || id == Notice::id) {
     fail(ErrorKind::refused, "{} can hold keys or take links down, so it has no raw form", smp_attribute_name(id));
+  }
+  if (!call.changes.empty() && has_smp_layout(id)) {
+    fail(ErrorKind::refused, "set {} by its name, which knows the fields that act when written back",
+         smp_attribute_name(id));
   }
   BlockTable table(call.device.smp,
                    {id, 8, sizeof(SmpData), sizeof(SmpData), [=](unsigned /*block*/) { return modifier; }});

@@ -15,6 +15,8 @@ constexpr Duration longest_wait = 100ms;
 constexpr Duration first_busy_pause = 4ms;
 constexpr unsigned most_busy_replies = 8;
 constexpr unsigned most_redirects = 3;
+/// A flood of strays must not put deadlines off for ever.
+constexpr unsigned most_strays_in_a_row = 1024;
 
 std::size_t device_of(const Request& request) {
   if (request.mad.header.mad_class != wire::MadClass::directed_smp) return request.to.lid.value;
@@ -92,7 +94,11 @@ void Engine::step() {
   const transport::Time first_due = std::ranges::min_element(flights_, {}, &Flight::due)->due;
   const Duration wait = std::clamp(first_due - now(), Duration::zero(), longest_wait);
   // Replies that are already waiting count, however long this process was held up.
-  if (!transport_->receive(incoming_, wait) || !take_incoming()) expire();
+  for (unsigned strays = 0; strays < most_strays_in_a_row; ++strays) {
+    if (!transport_->receive(incoming_, strays == 0 ? wait : Duration::zero())) break;
+    if (take_incoming()) return;
+  }
+  expire();
 }
 
 void Engine::fill_windows() {

@@ -6,8 +6,9 @@ namespace {
 using namespace wire;
 
 /// A second try of these would bounce a link again, be refused though the first worked, or hand over twice.
+/// Of an attribute without a layout, nothing is known.
 bool orders_transition(std::uint16_t attribute_id, const SmpData& data) {
-  if (attribute_id != PortInfo::id) return attribute_id == SmInfo::id;
+  if (attribute_id != PortInfo::id) return attribute_id == SmInfo::id || !has_smp_layout(attribute_id);
   const auto info = recast<PortInfo>(data);
   return state_of(info) != PortState::no_change || phys_state_of(info) == PhysState::polling;
 }

@@ -9,12 +9,16 @@ namespace {
 /// The name in what follows a GUID: in quotes, or up to a comment.
 std::string_view name_in(std::string_view rest) {
   if (!rest.starts_with('"')) return trim(rest.substr(0, rest.find('#')));
-  // A name may hold quotes itself, so it ends at the first one that only a comment follows.
+  // Names and comments may hold quotes too. A name ends at one that only a comment follows, with its own in pairs.
+  std::optional<std::string_view> name;
   for (std::size_t end = rest.find('"', 1); end != std::string_view::npos; end = rest.find('"', end + 1)) {
     const std::string_view after = trim(rest.substr(end + 1));
-    if (after.empty() || after.starts_with('#')) return rest.substr(1, end - 1);
+    if (!after.empty() && !after.starts_with('#')) continue;
+    name = rest.substr(1, end - 1);
+    if (std::ranges::count(*name, '"') % 2 == 0) break;
   }
-  fail(ErrorKind::file, "the name must end in a quote, with nothing but a # comment after it");
+  if (!name) fail(ErrorKind::file, "the name must end in a quote, with nothing but a # comment after it");
+  return *name;
 }
 
 }  // namespace
@@ -33,11 +37,20 @@ NodeNames::NodeNames(const TextFile& map, Monitor& monitor) {
                                quote(entry->second)));
     }
   });
+  if (names_.empty()) monitor.warn(fmt::format("{} names no node", map.name));
 }
 
 std::string NodeNames::name(Guid guid, const std::optional<std::string>& description) const {
   if (const auto mapped = names_.find(guid); mapped != names_.end()) return printable(mapped->second);
   return description && !trim(*description).empty() ? printable(*description) : to_string(guid);
+}
+
+std::vector<Guid> NodeNames::guids_named(std::string_view name) const {
+  std::vector<Guid> guids;
+  for (const auto& [guid, mapped] : names_) {
+    if (printable(mapped) == name) guids.push_back(guid);
+  }
+  return guids;
 }
 
 void NodeNames::apply(Fabric& fabric) const {

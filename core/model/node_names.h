@@ -17,6 +17,8 @@ class NodeNames {
 
   std::string name(Guid guid, const std::optional<std::string>& description) const;
   void apply(Fabric& fabric) const;
+  /// The GUIDs that the map gives this name.
+  std::vector<Guid> guids_named(std::string_view name) const;
 
  private:
   std::map<Guid, std::string> names_;

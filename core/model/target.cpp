@@ -46,13 +46,6 @@ std::optional<Guid> guid_in(std::string_view text) {
   return gid && gid->prefix >= least_prefix ? std::optional(gid->guid) : std::nullopt;
 }
 
-/// "node7" for "node7 mlx5_0", and "leaf1" for a managed switch's "MF0;leaf1:MQM8700/U1".
-std::string_view host_name(std::string_view name) {
-  constexpr std::string_view managed = "MF0;";
-  if (name.starts_with(managed)) return name.substr(managed.size(), name.find(':') - managed.size());
-  return name.substr(0, name.find(' '));
-}
-
 template <class Matches>
 std::vector<Match> find_by(const Fabric& fabric, std::string_view text, Matches matches) {
   const NodeAndPort parts = split_port(text);
@@ -68,11 +61,16 @@ std::vector<Match> find_by(const Fabric& fabric, std::string_view text, Matches 
 }
 
 std::vector<Match> find(const Fabric& fabric, const Target::Name& name) {
-  auto found = find_named(fabric, name.text);
-  if (!found.empty()) return found;
-  return find_by(fabric, name.text, [](const Node& node, std::string_view text) {
+  const auto exact = find_named(fabric, name.text);
+  auto found = exact;
+  const auto loosely = [](const Node& node, std::string_view text) {
     return host_name(node.name) == text || (node.description && printable(*node.description) == text);
-  });
+  };
+  for (const Match& match : find_by(fabric, name.text, loosely)) {
+    // A whole name wins, but an adapter that calls itself "leaf1/2" must not stand in for that switch's port.
+    if (std::ranges::count(exact, match.port, &Match::port) == 0) found.push_back(match);
+  }
+  return found;
 }
 
 template <class Matches>
@@ -119,8 +117,20 @@ std::vector<Match> find_target(const Fabric& fabric, const Target& target) {
   return std::visit([&](const auto& key) { return find(fabric, key); }, target.key);
 }
 
+/// Where a node that a sweep did not find may be.
+std::string blind_spots(const Fabric& fabric) {
+  constexpr std::size_t most_named = 4;
+  std::vector<std::string> places;
+  for (const Gap& gap : fabric.gaps) {
+    if (places.size() < most_named) places.push_back(fabric.label(gap.at));
+  }
+  if (places.empty()) return {};
+  return fmt::format(" among those that answered; the sweep failed at {}{}", join(places, ", "),
+                     fabric.gaps.size() > most_named ? " and elsewhere" : "");
+}
+
 [[noreturn]] void fail_unknown(const Fabric& fabric, const Target& target) {
-  const std::string_view doubt = fabric.gaps.empty() ? "" : " (part of the fabric did not answer)";
+  const std::string doubt = blind_spots(fabric);
   const auto* name = std::get_if<Target::Name>(&target.key);
   if (name == nullptr) fail(ErrorKind::target, "there is no node at {}{}", quote(target.text), doubt);
   const NodeAndPort parts = split_port(name->text);
@@ -148,6 +158,12 @@ std::vector<Match> find_target(const Fabric& fabric, const Target& target) {
 }
 
 }  // namespace
+
+std::string_view host_name(std::string_view name) {
+  constexpr std::string_view managed = "MF0;";
+  if (name.starts_with(managed)) return name.substr(managed.size(), name.find(':') - managed.size());
+  return name.substr(0, name.find(' '));
+}
 
 Target Target::parse(std::string_view text) {
   Target target{std::string(text), Name{printable(text)}};
@@ -185,6 +201,8 @@ Target Target::parse(std::string_view text) {
 std::vector<Match> find_named(const Fabric& fabric, std::string_view text) {
   return find_by(fabric, text, [](const Node& node, std::string_view name) { return node.name == name; });
 }
+
+bool is_shared(const Fabric& fabric, Lid lid) { return find(fabric, lid).size() > 1; }
 
 void require_unmistakable(const Fabric& fabric, const Target& target) {
   if (std::holds_alternative<Target::Name>(target.key) && !target.has_prefix) return;

@@ -32,6 +32,12 @@ Match resolve(const Fabric& fabric, const Target& target);
 /// Fails if `target` reads as an address, yet is also the name of a node that is not at that address.
 void require_unmistakable(const Fabric& fabric, const Target& target);
 
+/// "node7" for "node7 mlx5_0", and "leaf1" for a managed switch's "MF0;leaf1:MQM8700/U1".
+std::string_view host_name(std::string_view name);
+
+/// Whether more than one port has this LID.
+bool is_shared(const Fabric& fabric, Lid lid);
+
 /// The nodes, or their ports, whose name is exactly `text`.
 std::vector<Match> find_named(const Fabric& fabric, std::string_view text);
 

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <unordered_map>
+#include <utility>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -20,7 +21,7 @@ std::optional<Guid> guid_in_id(std::string_view id) {
 
 class TopologyReader {
  public:
-  explicit TopologyReader(const TextFile& file) : file_(file) {}
+  TopologyReader(const TextFile& file, Monitor& monitor) : file_(file), monitor_(monitor) {}
 
   Fabric read() && {
     file_.for_each_line([this](std::string_view text, std::size_t number) {
@@ -50,6 +51,12 @@ class TopologyReader {
   };
 
   static void add(const OtherLine& /*unused*/) {}
+
+  void add(const FailureLine& /*unused*/) {
+    if (std::exchange(has_warned_, true)) return;
+    monitor_.warn(fmt::format("{}, line {}: this report records requests that failed, so nodes may be missing from it",
+                              file_.name, line_));
+  }
 
   void add(const OriginLine& origin) {
     origin_ = origin;
@@ -179,6 +186,8 @@ class TopologyReader {
   }
 
   const TextFile& file_;
+  Monitor& monitor_;
+  bool has_warned_ = false;
   std::size_t line_ = 0;
   Fabric fabric_;
   std::vector<std::string> ids_;
@@ -194,6 +203,6 @@ class TopologyReader {
 
 }  // namespace
 
-Fabric read_topology(const TextFile& file) { return TopologyReader(file).read(); }
+Fabric read_topology(const TextFile& file, Monitor& monitor) { return TopologyReader(file, monitor).read(); }
 
 }  // namespace ibsh::model

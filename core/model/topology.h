@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/monitor.h"
 #include "base/text_file.h"
 #include "model/fabric.h"
 
@@ -7,6 +8,6 @@ namespace ibsh::model {
 
 /// Reads an ibsim topology or ibnetdiscover's output. Fails, with the line, unless every cable is listed alike
 /// from both ends. Nodes without a GUID get the one that ibsim would give them.
-Fabric read_topology(const TextFile& file);
+Fabric read_topology(const TextFile& file, Monitor& monitor);
 
 }  // namespace ibsh::model

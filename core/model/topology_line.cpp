@@ -208,6 +208,9 @@ Line parse_line(std::string_view text) {
   if (const auto fact = fact_line(line)) return *fact;
   if (const auto origin = origin_line(line)) return *origin;
   refuse_directives(line);
+  for (const std::string_view sign : {"bad status", "timed out", "mad_rpc:"}) {
+    if (text.find(sign) != std::string_view::npos && !text.starts_with('#')) return FailureLine{};
+  }
   return OtherLine{};
 }
 

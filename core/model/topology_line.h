@@ -48,10 +48,13 @@ struct OriginLine {
   Guid port;
 };
 
-/// Comments, banners, prompts and warnings.
+/// A warning that ibnetdiscover could not read something.
+struct FailureLine {};
+
+/// Comments, banners, prompts and other warnings.
 struct OtherLine {};
 
-using Line = std::variant<OtherLine, NodeLine, CableLine, FactLine, OriginLine>;
+using Line = std::variant<OtherLine, FailureLine, NodeLine, CableLine, FactLine, OriginLine>;
 
 /// Fails if the line starts like a node, a cable or a fact but is none.
 Line parse_line(std::string_view text);

@@ -35,7 +35,8 @@ void take_down(DevicePort& port) {
   static const std::size_t link_downed = counter_index("link_downed");
   if (state_of(port.info) != PortState::down) ++port.counters[link_downed];
   set_state(port.info, PortState::down);
-  if (phys_state_of(port.info) == PhysState::link_up) set_phys_state(port.info, PhysState::polling);
+  if (phys_state_of(port.info) == PhysState::link_up)
+    set_phys_state(port.info, static_cast<PhysState>(port_info::link_down_default.get(port.info)));
 }
 
 void bring_up(DevicePort& port, Width width, Speed speed) {

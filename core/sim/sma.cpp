@@ -55,8 +55,7 @@ std::uint16_t answer_mellanox(Device& device, const Arrival& arrival, SmpData& d
   if (arrival.is_set) {
     const auto wanted = recast<MlnxExtPortInfo>(data);
     if ((wanted.link_speed_enabled | info.link_speed_supported) != info.link_speed_supported) return status::bad_value;
-    info.link_speed_enabled = wanted.link_speed_enabled;
-    info.state_change_enable = wanted.state_change_enable;
+    if ((wanted.state_change_enable & 1U) != 0) info.link_speed_enabled = wanted.link_speed_enabled;
   }
   return reply_with(data, info);
 }

@@ -48,7 +48,7 @@ bool take_link_settings(PortInfo& info, const PortInfo& wanted) {
 
 bool take_end_port_settings(PortInfo& info, const PortInfo& wanted) {
   using namespace port_info;
-  if (wanted.base_lid != info.base_lid && !assigned_lid(wanted.base_lid)) return false;
+  if (!assigned_lid(wanted.base_lid) || !assigned_lid(wanted.master_sm_base_lid)) return false;
   info.m_key = wanted.m_key;
   info.subnet_prefix = wanted.subnet_prefix;
   for (const auto word : {&PortInfo::base_lid, &PortInfo::master_sm_base_lid, &PortInfo::m_key_lease_period,

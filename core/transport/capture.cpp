@@ -1,6 +1,7 @@
 #include "transport/capture.h"
 
 #include <pcap/pcap.h>
+#include <sys/stat.h>
 #include <sys/time.h>
 
 #include <cerrno>
@@ -93,6 +94,16 @@ ErfHeader make_erf_header(const timeval& time) {
   return {stamp, infiniband, varying_length, sizeof(Frame), 0, sizeof(Packet)};
 }
 
+/// `--pcap script.tcl`, with the capture's name forgotten, must not cost the script.
+void refuse_other_content(const std::string& path) {
+  struct stat facts {};
+  if (stat(path.c_str(), &facts) != 0 || !S_ISREG(facts.st_mode) || facts.st_size == 0) return;
+  std::array<char, PCAP_ERRBUF_SIZE> reason{};
+  pcap_t* earlier = pcap_open_offline(path.c_str(), reason.data());
+  if (earlier == nullptr) fail(ErrorKind::file, "{} exists and is no capture, so it is not overwritten", quote(path));
+  pcap_close(earlier);
+}
+
 class Tap : public Transport {
  public:
   Tap(Capture& capture, std::unique_ptr<Transport> inner) : capture_(capture), inner_(std::move(inner)) {}
@@ -127,6 +138,7 @@ class Tap : public Transport {
 
 Capture::Capture(const std::string& path)
     : path_(path), pcap_(pcap_open_dead(DLT_ERF, sizeof(Frame)), pcap_close), dumper_(nullptr, pcap_dump_close) {
+  refuse_other_content(path);
   dumper_.reset(pcap_dump_open(pcap_.get(), path.c_str()));
   if (!dumper_) fail(ErrorKind::file, "cannot write the capture: {}", printable(pcap_geterr(pcap_.get())));
 }

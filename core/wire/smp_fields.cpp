@@ -57,7 +57,9 @@ SwitchInfo without_changes(SwitchInfo info) {
   return info;
 }
 
-std::string smp_attribute_name(std::uint16_t id) {
+namespace {
+
+std::string_view layout_name(std::uint16_t id) {
   switch (id) {
     case Notice::id: return "Notice";
     case NodeDescription::id: return "NodeDescription";
@@ -74,8 +76,16 @@ std::string smp_attribute_name(std::uint16_t id) {
     case LedInfo::id: return "LedInfo";
     case PortInfoExtended::id: return "PortInfoExtended";
     case MlnxExtPortInfo::id: return "MlnxExtPortInfo";
-    default: return fmt::format("attribute {:#06x}", id);
+    default: return {};
   }
+}
+
+}  // namespace
+
+bool has_smp_layout(std::uint16_t id) { return !layout_name(id).empty(); }
+
+std::string smp_attribute_name(std::uint16_t id) {
+  return has_smp_layout(id) ? std::string(layout_name(id)) : fmt::format("attribute {:#06x}", id);
 }
 
 }  // namespace ibsh::wire

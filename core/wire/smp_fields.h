@@ -150,6 +150,7 @@ constexpr std::uint32_t vl_arb_modifier(unsigned port, unsigned block) { return 
 /// `position` picks which 16 ports the masks cover.
 constexpr std::uint32_t mft_modifier(unsigned block, unsigned position) { return position << 28U | block; }
 
+bool has_smp_layout(std::uint16_t id);
 /// "PortInfo", or the number of an attribute that has no layout here.
 std::string smp_attribute_name(std::uint16_t id);
 

@@ -73,9 +73,15 @@ proc lab::start {topology {withSm 1}} {
     set pids [pid $console]
     await ibsim.log "simulator ready"
     if {$withSm} {
-        lappend pids [exec {*}[attached] opensm -d2 -s 0 -f [pwd]/opensm.log < /dev/null >& opensm.out &]
+        start_sm opensm
         await opensm.log "SUBNET UP"
     }
+}
+
+# Starts an OpenSM that logs to NAME.log; `args` are variables for its environment.
+proc lab::start_sm {name args} {
+    variable pids
+    lappend pids [exec {*}[attached] {*}$args opensm -d2 -s 0 -f [pwd]/$name.log < /dev/null >& $name.out &]
 }
 
 proc lab::Ports {text} {

@@ -212,6 +212,17 @@ TEST_F(EngineTest, RepliesThatWaitedWhileTheProcessWasHeldUpCount) {
   EXPECT_EQ(engine->statistics().timeouts, 0);
 }
 
+TEST_F(EngineTest, ThoseBehindAStrayCountToo) {
+  for (int i = 0; i < 3; ++i) engine->submit(unrepeatable_change(), [&](const Reply&) { line->skip(10s); });
+  line->on_send = [&](const Sent& sent) {
+    line->reply(sent, 0, std::chrono::milliseconds(line->sent.size()));
+    line->reply(sent, 0, std::chrono::milliseconds(line->sent.size()));
+  };
+  engine->run("test");
+  EXPECT_EQ(engine->statistics().timeouts, 0);
+  EXPECT_EQ(engine->statistics().strays, 2);
+}
+
 TEST_F(EngineTest, ReportsASendThatFails) {
   line->send_error = std::make_error_code(std::errc::invalid_argument);
   EXPECT_EQ(engine->call(get(1)).describe("PortInfo"), "PortInfo could not be sent: Invalid argument");

@@ -49,6 +49,7 @@ TEST(Topology, ReadsAReportAsPeopleSaveIt) {
   expect_the_report("\xef\xbb\xbf" + edited("\n", "\r\n"));
   expect_the_report(edited("\t", "    "));
   expect_the_report(edited("\t", ""));
+  expect_the_report(edited("\n", "\r"));
   expect_the_report(edited("\n+", "\n"));
   expect_the_report(edited("\n", "\n\n  "));
   expect_the_report(edited("Switch", "SWITCH"));
@@ -96,6 +97,13 @@ class Warnings : public Monitor {
   void warn(std::string_view message) override { messages.emplace_back(message); }
   std::vector<std::string> messages;
 };
+
+TEST(NodeNames, MayHoldQuotesAndHashes) {
+  Monitor monitor;
+  const model::NodeNames names({"map", "0x1 \"say \"hi\" #1\"\r0x2 \"19\" rack\"\r"}, monitor);
+  EXPECT_EQ(names.name(Guid{1}, ""), "say \"hi\" #1");
+  EXPECT_EQ(names.name(Guid{2}, ""), "19\" rack");
+}
 
 TEST(NodeNames, ComeFromTheMapThenTheDescriptionThenTheGuid) {
   Warnings warnings;
