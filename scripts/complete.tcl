@@ -14,7 +14,8 @@ proc ::ibsh::Candidates {words start} {
     if {[llength $words] == 0} {
         return [Commands $start]
     }
-    if {$command in {source cd open} || [lindex $words end] in {-from --from}} {
+    if {$command in {source cd open} || [lindex $words end] in {-from --from}
+            || ([lrange $words 0 1] eq {ib sig} && [llength $words] > 3)} {
         return [Files $start]
     }
     if {$command eq "ib"} {

@@ -33,13 +33,13 @@ bool takes_colour(int descriptor) { return is_screen(descriptor) && environment(
 
 Console::Console() : shows_progress_(is_screen(STDERR_FILENO)), has_colour_(takes_colour(STDERR_FILENO)) {}
 
-void Console::progress(std::string_view task, std::size_t done, std::size_t known) {
+void Console::progress(std::string_view task, std::size_t done, std::size_t known, std::string_view unit) {
   if (!shows_progress_) return;
   const Clock::time_point now = Clock::now();
   // Work that ends quickly shows nothing.
   if (!next_draw_) next_draw_ = now + 300ms;
   if (now < *next_draw_) return;
-  write_error_stream(fmt::format("{}{}: {} of {} MADs", erase_line, task, done, known));
+  write_error_stream(fmt::format("{}{}: {} of {} {}", erase_line, task, done, known, unit));
   is_drawn_ = true;
   next_draw_ = now + 100ms;
 }
@@ -48,6 +48,10 @@ void Console::progress_ended() {
   if (is_drawn_) write_error_stream(erase_line);
   is_drawn_ = false;
   next_draw_.reset();
+}
+
+void Console::leave_echo() const {
+  if (shows_progress_) write_error_stream("\n");
 }
 
 void Console::say(std::string_view label, std::string_view colour, std::string_view message) {

@@ -16,10 +16,13 @@ class Console : public Monitor {
  public:
   Console();
 
-  void progress(std::string_view task, std::size_t done, std::size_t known) override;
+  void progress(std::string_view task, std::size_t done, std::size_t known, std::string_view unit) override;
   void progress_ended() override;
   void warn(std::string_view message) override { say("warning", "33", message); }
   void error(std::string_view message) { say("error", "31", message); }
+
+  /// Ends the line on which the terminal has echoed ^C.
+  void leave_echo() const;
 
  private:
   using Clock = std::chrono::steady_clock;

@@ -51,18 +51,23 @@ Ending Evaluator::run_file(const std::string& path) {
 
 Ending Evaluator::report_error(bool with_stack) {
   const std::string message = tcl::text_of(Tcl_GetObjResult(interp_));
-  if (error_detail(interp_, "-errorcode").starts_with("POSIX EPIPE") &&
-      message.find("\"stdout\"") != std::string::npos) {
+  const std::string code = error_detail(interp_, "-errorcode");
+  if (code.starts_with("POSIX EPIPE") && message.find("\"stdout\"") != std::string::npos) {
     return Ending::output_closed;
   }
-  const bool is_interrupted = interrupts::happened();
+
   const std::string info = error_detail(interp_, "-errorinfo");
   const std::string stack =
       info.starts_with(message) ? message + without_key_lines(info.substr(message.size())) : without_key_lines(info);
   // What the script printed comes before its error.
   if (Tcl_Channel out = Tcl_GetStdChannel(TCL_STDOUT)) Tcl_Flush(out);
-  console_.error(with_stack && !is_interrupted && !stack.empty() ? stack : message);
-  return is_interrupted ? Ending::interrupted : Ending::failed;
+  if (interrupts::happened()) {
+    console_.leave_echo();
+    console_.error(code.starts_with("POSIX EINTR") ? "interrupted" : message);
+    return Ending::interrupted;
+  }
+  console_.error(with_stack && !stack.empty() ? stack : message);
+  return Ending::failed;
 }
 
 Ending Evaluator::print_result() {
@@ -73,10 +78,11 @@ Ending Evaluator::print_result() {
 
 Ending Evaluator::print(const commands::Result& result) {
   const Ending ending = write(result.render(format_, takes_colour(STDOUT_FILENO)));
-  if (ending != Ending::complete || result.problems.empty()) return ending;
+  if (ending != Ending::complete) return ending;
+  if (result.problems.empty()) return result.has_findings ? Ending::attention : Ending::complete;
   // The warnings themselves may have scrolled away.
   console_.warn(fmt::format("the result is partial: {}", counted(result.problems.size(), "problem")));
-  return Ending::partial;
+  return Ending::attention;
 }
 
 Ending Evaluator::write(std::string_view text) {

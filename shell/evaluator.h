@@ -5,8 +5,9 @@
 
 namespace ibsh::shell {
 
-/// How an evaluation, and the printing of its result, came out.
-enum class Ending { complete, partial, failed, interrupted, output_closed };
+/// How an evaluation, and the printing of its result, came out. A result needs `attention` if it is partial, or
+/// reports a fault.
+enum class Ending { complete, attention, failed, interrupted, output_closed };
 
 /// Runs Tcl for the user, and shows results and errors.
 class Evaluator {

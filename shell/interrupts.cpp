@@ -2,6 +2,8 @@
 
 #include <csignal>
 
+#include "shell/signal_relay.h"
+
 namespace ibsh::shell::interrupts {
 namespace {
 
@@ -9,28 +11,29 @@ namespace {
 struct State {
   Tcl_Interp* interp = nullptr;
   Monitor* monitor = nullptr;
-  Tcl_AsyncHandler handler = nullptr;
+  SignalRelay* relay = nullptr;
   Mode mode = Mode::prompt;
   bool is_evaluating = false;
   std::atomic<int> presses = 0;
 } state;
 
+bool unwinds() { return state.presses > (state.mode == Mode::batch ? 0 : 1); }
+
 void on_signal(int /*signal*/) {
   ++state.presses;
-  state.monitor->request_stop();
-  Tcl_AsyncMark(state.handler);
+  // Tcl hears of it a moment later, and until then a `catch` must not let the next change through.
+  state.monitor->request_stop(unwinds() ? Monitor::Stop::lasting : Monitor::Stop::once);
+  state.relay->post();
 }
 
 /// Tcl calls this once it is safe, which is never while the engine runs.
 int on_safe_point(ClientData /*data*/, Tcl_Interp* /*interp*/, int code) {
-  // If the engine took the request, its own error is on the way, and says more than Tcl's would.
-  const bool is_unanswered = state.monitor->take_stop_request();
-  const bool unwinds = state.presses > (state.mode == Mode::batch ? 0 : 1);
-  if (state.is_evaluating && (is_unanswered || unwinds)) {
-    const bool keeps_message = !is_unanswered && code == TCL_ERROR;
+  // If the engine has taken the request, its own error has cancelled the command.
+  if (state.monitor->take_stop_request() && state.is_evaluating) {
+    // An error that is on its way says more than ours would.
     Tcl_Obj* message =
-        keeps_message ? Tcl_DuplicateObj(Tcl_GetObjResult(state.interp)) : Tcl_NewStringObj("interrupted", -1);
-    Tcl_CancelEval(state.interp, message, nullptr, unwinds ? TCL_CANCEL_UNWIND : 0);
+        code == TCL_ERROR ? Tcl_DuplicateObj(Tcl_GetObjResult(state.interp)) : Tcl_NewStringObj("interrupted", -1);
+    Tcl_CancelEval(state.interp, message, nullptr, unwinds() ? TCL_CANCEL_UNWIND : 0);
   }
   return code;
 }
@@ -45,7 +48,7 @@ void install(Tcl_Interp* interp, Monitor& monitor, Mode mode) {
   state.interp = interp;
   state.monitor = &monitor;
   state.mode = mode;
-  state.handler = Tcl_AsyncCreate(on_safe_point, nullptr);
+  state.relay = &SignalRelay::start(on_safe_point);
   // No SA_RESTART: a blocked read or poll must return.
   action.sa_handler = on_signal;
   action.sa_flags = mode == Mode::batch ? static_cast<int>(SA_RESETHAND) : 0;
@@ -56,7 +59,7 @@ bool happened() { return state.presses > 0; }
 
 void forget() {
   state.presses = 0;
-  state.monitor->take_stop_request();
+  state.monitor->request_stop(Monitor::Stop::none);
 }
 
 Evaluation::Evaluation() { state.is_evaluating = true; }

@@ -14,7 +14,7 @@
 namespace ibsh::shell {
 namespace {
 
-constexpr int exit_partial = 1;
+constexpr int exit_attention = 1;
 constexpr int exit_script_error = 1;
 constexpr int exit_failed = 2;
 constexpr int exit_after_signal = 128;
@@ -22,7 +22,7 @@ constexpr int exit_after_signal = 128;
 int exit_status(Ending ending, int on_failure) {
   switch (ending) {
     case Ending::complete: return 0;
-    case Ending::partial: return exit_partial;
+    case Ending::attention: return exit_attention;
     case Ending::interrupted: return exit_after_signal + SIGINT;
     case Ending::output_closed: return exit_after_signal + SIGPIPE;
     case Ending::failed: break;

@@ -124,10 +124,8 @@ Options:
     if (flag.argument == optional_argument) form += fmt::format("[={}]", flag.value_name);
     text += fmt::format("  {:<26}{}\n", form, flag.help);
   }
-  return text + fmt::format(
-                    "\nCommands: {}\n`ibsh help COMMAND` explains each. A COMMAND exits with 0 (done), 1 (the result "
-                    "is partial) or 2 (it failed).\n",
-                    join(commands::command_words(), ", "));
+  text += fmt::format("\nCommands: {}\n`ibsh help COMMAND` explains each.\n", join(commands::command_words(), ", "));
+  return text + "A COMMAND exits with 0 (done), 1 (it found a fault, or its result is partial) or 2 (it failed).\n";
 }
 
 }  // namespace ibsh::shell

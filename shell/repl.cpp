@@ -12,6 +12,7 @@
 #include "shell/completion.h"
 #include "shell/history.h"
 #include "shell/interrupts.h"
+#include "shell/signal_relay.h"
 
 namespace ibsh::shell {
 namespace {
@@ -57,18 +58,16 @@ Input read_line(const std::string& prompt) {
 
 /// After Ctrl-Z and `fg`, the terminal has the modes of another shell, and the line is off the screen.
 void redraw_when_resumed() {
-  static Tcl_AsyncHandler handler = Tcl_AsyncCreate(
-      [](ClientData /*data*/, Tcl_Interp* /*interp*/, int code) {
-        if (RL_ISSTATE(RL_STATE_TERMPREPPED) != 0) {
-          rl_deprep_terminal();
-          rl_prep_terminal(1);
-          rl_forced_update_display();
-        }
-        return code;
-      },
-      nullptr);
+  static SignalRelay& relay = SignalRelay::start([](ClientData /*data*/, Tcl_Interp* /*interp*/, int code) {
+    if (RL_ISSTATE(RL_STATE_TERMPREPPED) != 0) {
+      rl_deprep_terminal();
+      rl_prep_terminal(1);
+      rl_forced_update_display();
+    }
+    return code;
+  });
   struct sigaction action {};
-  action.sa_handler = [](int /*signal*/) { Tcl_AsyncMark(handler); };
+  action.sa_handler = [](int /*signal*/) { relay.post(); };
   action.sa_flags = SA_RESTART;
   sigaction(SIGCONT, &action, nullptr);
 }

@@ -22,8 +22,10 @@ ClientData data_below(ClientData data) { return Tcl_GetChannelInstanceData(layer
 
 int read_input(ClientData data, char* buffer, int size, int* error) {
   pollfd input{STDIN_FILENO, POLLIN, 0};
-  while (layer_of(data).is_blocking && poll(&input, 1, -1) < 0 && errno == EINTR) {
-    if (!interrupts::happened()) continue;
+  // The wait is in slices, because Ctrl-C may come just before it.
+  constexpr int slice_ms = 100;
+  while (layer_of(data).is_blocking && poll(&input, 1, slice_ms) <= 0) {
+    if (!interrupts::happened() || Tcl_AsyncReady() == 0) continue;
     *error = EINTR;
     return -1;
   }

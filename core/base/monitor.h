@@ -15,17 +15,24 @@ class Monitor {
   Monitor& operator=(const Monitor&) = delete;
   virtual ~Monitor() = default;
 
-  virtual void progress(std::string_view /*task*/, std::size_t /*done*/, std::size_t /*known*/) {}
+  virtual void progress(std::string_view /*task*/, std::size_t /*done*/, std::size_t /*known*/,
+                        std::string_view /*unit*/) {}
   virtual void progress_ended() {}
   virtual void warn(std::string_view /*message*/) {}
 
-  /// Safe in a signal handler.
-  void request_stop() { stop_ = true; }
-  /// True once for each request: whoever takes it must act on it.
-  bool take_stop_request() { return stop_.load() && stop_.exchange(false); }
+  enum class Stop { none, once, lasting };
+
+  /// Safe in a signal handler. `none` withdraws a request.
+  void request_stop(Stop stop = Stop::once) { stop_ = stop; }
+  /// Whoever is told true must stop. A lasting request stays for all work that follows.
+  bool take_stop_request() {
+    Stop stop = stop_;
+    if (stop == Stop::once) stop_.compare_exchange_strong(stop, Stop::none);
+    return stop != Stop::none;
+  }
 
  private:
-  std::atomic<bool> stop_ = false;
+  std::atomic<Stop> stop_ = Stop::none;
 };
 
 }  // namespace ibsh

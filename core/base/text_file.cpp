@@ -1,28 +1,21 @@
 #include "base/text_file.h"
 
-#include <array>
-#include <cerrno>
-#include <cstdio>
-#include <memory>
+#include <algorithm>
 
 #include "base/error.h"
+#include "base/read_file.h"
 #include "base/text.h"
 
 namespace ibsh {
 
 TextFile TextFile::read(const std::string& path) {
   TextFile file{printable(path), {}};
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> stream(std::fopen(path.c_str(), "rbe"), std::fclose);
-  if (!stream) fail(ErrorKind::file, "cannot open {}: {}", quote(path), describe_errno(errno));
-  std::array<char, 65536> buffer{};
-  while (const std::size_t length = std::fread(buffer.data(), 1, buffer.size(), stream.get())) {
-    const std::string_view chunk(buffer.data(), length);
-    if (chunk.find('\0') != std::string_view::npos) {
+  read_file(path, [&](std::span<const std::uint8_t> piece) {
+    if (std::ranges::count(piece, 0) > 0) {
       fail(ErrorKind::file, "{} is not plain text: if it is compressed or UTF-16, save it as UTF-8", file.name);
     }
-    file.content += chunk;
-  }
-  if (std::ferror(stream.get()) != 0) fail(ErrorKind::file, "cannot read {}: {}", quote(path), describe_errno(errno));
+    file.content.append(piece.begin(), piece.end());
+  });
   return file;
 }
 

@@ -55,6 +55,7 @@ std::vector<Command> fabric_commands();
 std::vector<Command> attribute_commands();
 std::vector<Command> counter_commands();
 std::vector<Command> port_commands();
+std::vector<Command> signature_commands();
 std::vector<Command> sim_commands();
 std::vector<Command> help_commands();
 

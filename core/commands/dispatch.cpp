@@ -36,8 +36,8 @@ namespace {
 const std::vector<Command>& all_commands() {
   static const std::vector<Command> commands = [] {
     std::vector<Command> all;
-    for (const auto family :
-         {fabric_commands, attribute_commands, counter_commands, port_commands, sim_commands, help_commands}) {
+    for (const auto family : {fabric_commands, attribute_commands, counter_commands, port_commands, signature_commands,
+                              sim_commands, help_commands}) {
       std::ranges::move(family(), std::back_inserter(all));
     }
     return all;
@@ -84,7 +84,9 @@ Result run(Session& session, std::span<const std::string> words) {
   Result result;
   try {
     result = command->run(session, arguments);
+    session.monitor().progress_ended();
   } catch (const Error& error) {
+    session.monitor().progress_ended();
     session.problems() = {{.message = error.what()}};
     if (error.kind() == ErrorKind::timeout) fail_explaining_silence(session, error, strays_before);
     throw;

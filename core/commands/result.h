@@ -23,6 +23,7 @@ struct Result {
   std::vector<Problem> problems;  ///< if there are any, the value is partial
   std::optional<Value> summary;   ///< what a table shows, where the whole would not fit a screen
   std::optional<Format> format;   ///< the one that the command's -format asked for
+  bool has_findings = false;      ///< the value reports something wrong
 
   std::string render(Format default_format, bool colour = false) const;
 };

@@ -65,7 +65,7 @@ void Engine::run(std::string_view task) {
         fail(ErrorKind::interrupted, "interrupted after sending {}, which may have taken effect",
              counted(changes, "change"));
       }
-      monitor_.progress(task, finished_, submitted_);
+      monitor_.progress(task, finished_, submitted_, "MADs");
       step();
     }
   } catch (...) {

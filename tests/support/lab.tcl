@@ -39,7 +39,7 @@ proc lab::contents {path} {
 }
 
 proc lab::await {path text {count 1}} {
-    set deadline [expr {[clock seconds] + 300}]
+    set deadline [expr {[clock seconds] + 200}]
     while {![file exists $path] || [regexp -all ***=$text [contents $path]] < $count} {
         if {[clock seconds] > $deadline} {error "no \"$text\" in $path"}
         after 20

@@ -293,6 +293,13 @@ TEST_F(EngineTest, AStopDropsWhatIsQueuedAndSaysWhatWasSent) {
   EXPECT_EQ(line->sent.size(), 5);
 }
 
+TEST_F(EngineTest, ALastingStopLetsNothingFurtherOut) {
+  monitor.request_stop(Monitor::Stop::lasting);
+  for (int i = 0; i < 2; ++i)
+    EXPECT_THAT(test::failure_of([&] { engine->call(unrepeatable_change()); }), HasSubstr("INTERRUPTED"));
+  EXPECT_TRUE(line->sent.empty());
+}
+
 TEST_F(EngineTest, UninterruptedStepsLeaveTheStopForLater) {
   monitor.request_stop();
   {
