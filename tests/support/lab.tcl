@@ -1,4 +1,7 @@
 # A private ibsim fabric with OpenSM, in the current folder.
+# Debian keeps these programs in sbin, which only root has on the path.
+append env(PATH) :/usr/sbin
+
 namespace eval lab {
     variable pids {}
     variable console {}
