@@ -5,7 +5,7 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <cstring>
+#include <set>
 
 namespace ibsh::test {
 
@@ -49,8 +49,9 @@ int umad_get_fd(int portid) { return portid; }
 
 umad_device_node* umad_get_ca_device_list() {
   umad_device_node* list = nullptr;
+  std::set<std::string> listed;
   for (const FakeKernel::Port& port : kernel().ports) {
-    if (list == nullptr || port.device != list->ca_name) list = new umad_device_node{list, port.device.c_str()};
+    if (listed.insert(port.device).second) list = new umad_device_node{list, port.device.c_str()};
   }
   return list;
 }

@@ -39,7 +39,7 @@ TEST(Render, TablesAlignByCharacterAndMarkUnknowns) {
 }
 
 TEST(CommandWords, FindsTheInnermostCommandAndUnquotesIt) {
-  const auto nested = shell::split_command("puts [llength [ib nodes]]; foreach x {a b} {ib get {a b} \"c d\" e\\ \\[f");
+  const auto nested = shell::split_command(R"(puts [llength [ib nodes]]; foreach x {a b} {ib get {a b} "c d" e\ \[f)");
   EXPECT_THAT(nested.before, ElementsAre("ib", "get", "a b", "c d"));
   EXPECT_EQ(nested.last, "e [f");
   const auto open_brace = shell::split_command("ib counters {node1 ml");
