@@ -25,21 +25,17 @@ void require_applied(const AttributeCall& call, const wire::SmpData& written, co
 /// `leading`, then the fields. After a change, a table shows only those that were named.
 Result show_fields(const AttributeCall& call, const wire::SmpData& block, Record leading = {});
 
-/// Makes the call's changes in `base`, which is what to write for no change, and returns the device's answer.
+/// All of `get` and `set` for such an attribute. `base_of` turns what was read into what the changes are made in.
 template <class Layout>
-Layout write_changes(const AttributeCall& call, std::uint32_t modifier, const Layout& base) {
-  const wire::SmpData written = with_changes(call, wire::recast<wire::SmpData>(base));
+Result access_fields(
+    const AttributeCall& call, std::uint32_t modifier = 0, Record leading = {},
+    Layout (*base_of)(Layout) = [](Layout as_read) { return as_read; }) {
+  const auto as_read = call.device.smp.get<Layout>(modifier);
+  if (call.changes.empty()) return show_fields(call, wire::recast<wire::SmpData>(as_read), std::move(leading));
+  const wire::SmpData written = with_changes(call, wire::recast<wire::SmpData>(base_of(as_read)));
   const wire::SmpData read_back = call.device.smp.set_block(Layout::id, {modifier, written});
   require_applied(call, written, read_back);
-  return wire::recast<Layout>(read_back);
-}
-
-/// All of `get` and `set` for an attribute that may be written back as it was read.
-template <class Layout>
-Result access_fields(const AttributeCall& call, std::uint32_t modifier = 0, Record leading = {}) {
-  auto layout = call.device.smp.get<Layout>(modifier);
-  if (!call.changes.empty()) layout = write_changes(call, modifier, layout);
-  return show_fields(call, wire::recast<wire::SmpData>(layout), std::move(leading));
+  return show_fields(call, read_back, std::move(leading));
 }
 
 }  // namespace ibsh::commands

@@ -27,9 +27,7 @@ Result access_led(const AttributeCall& call) { return access_fields<LedInfo>(cal
 
 Result access_switch_info(const AttributeCall& call) {
   require_switch(call);
-  auto info = call.device.smp.get<SwitchInfo>();
-  if (!call.changes.empty()) info = write_changes(call, 0, without_changes(info));
-  return show_fields(call, recast<SmpData>(info));
+  return access_fields<SwitchInfo>(call, 0, {}, without_changes);
 }
 
 /// An SM's fields are not written: a Set carries an order in its modifier, and describes the SM that gives it.

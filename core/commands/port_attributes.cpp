@@ -121,13 +121,11 @@ Result access_extended(const AttributeCall& call) {
 
 Result access_mellanox(const AttributeCall& call) {
   const PortNumber port = call.device.port();
-  auto info = call.device.smp.get<MlnxExtPortInfo>(port);
-  if (!call.changes.empty()) {
+  return access_fields<MlnxExtPortInfo>(call, port, {{"port", port}}, [](MlnxExtPortInfo info) {
     // The device takes the enabled speeds only from a Set that has this bit.
     info.state_change_enable = 1;
-    info = write_changes(call, port, info);
-  }
-  return show_fields(call, recast<SmpData>(info), {{"port", port}});
+    return info;
+  });
 }
 
 template <class State>
