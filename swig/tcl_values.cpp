@@ -32,6 +32,7 @@ using SharedKeys = std::map<std::string_view, Held>;
 Tcl_Obj* make_value(const Value& value, SharedKeys& keys) {
   if (const auto* flag = value.as<bool>()) return make_number(*flag ? 1 : 0);
   if (const auto* count = value.as<std::uint64_t>()) return make_number(*count);
+  if (const auto* real = value.as<double>()) return Tcl_NewDoubleObj(*real);
   if (const auto* text = value.as<std::string>()) return make_text(*text);
   Tcl_Obj* result = Tcl_NewObj();
   if (const auto* list = value.as<List>()) {

@@ -1,5 +1,7 @@
 #include "base/cells.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "base/text.h"
@@ -9,6 +11,7 @@ namespace ibsh {
 std::string cell_text(const Value& value, std::string_view unknown) {
   if (const auto* flag = value.as<bool>()) return *flag ? "true" : "false";
   if (const auto* count = value.as<std::uint64_t>()) return std::to_string(*count);
+  if (const auto* real = value.as<double>()) return fmt::format("{}", *real);
   if (const auto* text = value.as<std::string>()) return printable(*text);
   if (value.is_unknown()) return std::string(unknown);
 

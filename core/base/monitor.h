@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cstddef>
+#include <optional>
 #include <string_view>
 
 namespace ibsh {
@@ -19,6 +20,10 @@ class Monitor {
                         std::string_view /*unit*/) {}
   virtual void progress_ended() {}
   virtual void warn(std::string_view /*message*/) {}
+  /// Shows `preamble`, and asks for a yes or no. None if there is nobody to ask.
+  virtual std::optional<bool> confirm(std::string_view /*preamble*/, std::string_view /*question*/) {
+    return std::nullopt;
+  }
 
   enum class Stop { none, once, lasting };
 

@@ -13,6 +13,7 @@ using Json = nlohmann::ordered_json;
 Json as_json(const Value& value) {
   if (const auto* flag = value.as<bool>()) return *flag;
   if (const auto* count = value.as<std::uint64_t>()) return *count;
+  if (const auto* real = value.as<double>()) return *real;
   if (const auto* text = value.as<std::string>()) return printable_lines(*text);
   if (const auto* list = value.as<List>()) {
     Json array = Json::array();
@@ -27,7 +28,9 @@ Json as_json(const Value& value) {
   return nullptr;
 }
 
-std::string csv_cell(std::string text) {
+std::string csv_cell(const Value& value) {
+  std::string text = cell_text(value, "");
+  if (value.as<double>() != nullptr) return text;
   // A spreadsheet would run a cell that starts so as a formula.
   if (trim(text).find_first_of("=+-@") == 0) text.insert(0, 1, '\'');
   if (text.find_first_of("\",;") == std::string::npos && trim(text) == text) return text;
@@ -57,9 +60,9 @@ std::string render_csv(const Value& value) {
     cells.clear();
     for (const std::string_view key : keys) {
       const Value* cell = row.find(key);
-      cells.push_back(cell != nullptr ? csv_cell(cell_text(*cell, "")) : "");
+      cells.push_back(cell != nullptr ? csv_cell(*cell) : "");
     }
-    out += (keys.empty() ? csv_cell(cell_text(row, "")) : join(cells, ",")) + '\n';
+    out += (keys.empty() ? csv_cell(row) : join(cells, ",")) + '\n';
   }
   return out;
 }

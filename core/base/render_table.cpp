@@ -46,7 +46,7 @@ Column make_column(std::string_view key, const List& rows) {
   for (const Value& row : rows) {
     const Value* value = row.find(key);
     column.cells.push_back(value != nullptr ? cell_text(*value, unknown_mark) : "");
-    column.numeric |= value != nullptr && value->as<std::uint64_t>() != nullptr;
+    column.numeric |= value != nullptr && (value->as<std::uint64_t>() != nullptr || value->as<double>() != nullptr);
   }
   for (const std::string& cell : column.cells) column.width = std::max(column.width, display_width(cell));
   return column;

@@ -26,6 +26,11 @@ class Value {
   Value(Unsigned number) : Value() {
     content_.emplace<std::conditional_t<std::is_same_v<Unsigned, bool>, bool, std::uint64_t>>(number);
   }
+  /// A measurement; a count stays an integer. It is a template so that no signed integer turns into one unasked.
+  template <std::same_as<double> Real>
+  Value(Real number) : Value() {
+    content_.emplace<double>(number);
+  }
   Value(std::string text);
   Value(std::string_view text);
   Value(const char* text);
@@ -44,7 +49,7 @@ class Value {
 
   bool is_unknown() const { return std::holds_alternative<std::monostate>(content_); }
 
-  /// The content if it is a `T` (bool, std::uint64_t, std::string, List or Record), else null.
+  /// The content if it is a `T` (bool, std::uint64_t, double, std::string, List or Record), else null.
   template <class T>
   const T* as() const {
     return std::get_if<T>(&content_);
@@ -54,7 +59,7 @@ class Value {
   const Value* find(std::string_view key) const;
 
  private:
-  std::variant<std::monostate, bool, std::uint64_t, std::string, List, Record> content_;
+  std::variant<std::monostate, bool, std::uint64_t, double, std::string, List, Record> content_;
 };
 
 struct Member {

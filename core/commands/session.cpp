@@ -75,6 +75,10 @@ void Session::require_writable() const {
   if (options_.engine.read_only) engine::fail_read_only();
 }
 
+void Session::warn_once(const std::string& message) {
+  if (warnings_given_.insert(message).second) monitor_.warn(message);
+}
+
 const model::Fabric& Session::sweep() {
   current_until_ = {};
   auto fabric = std::make_unique<model::Fabric>(collect::discover(linked_engine(), names_));

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "commands/result.h"
 #include "engine/engine.h"
 #include "model/node_names.h"
@@ -61,6 +63,8 @@ class Session {
   sim::Simulator& simulator();
 
   Monitor& monitor() { return monitor_; }
+  /// Warns the first time that it is given this message.
+  void warn_once(const std::string& message);
   /// What the last command could not read or do.
   std::vector<Problem>& problems() { return problems_; }
 
@@ -77,6 +81,7 @@ class Session {
   transport::Time current_until_{};
   std::uint64_t changes_at_sweep_ = 0;
   std::vector<Problem> problems_;
+  std::set<std::string> warnings_given_;
 };
 
 }  // namespace ibsh::commands
