@@ -1,11 +1,15 @@
 #include "shell/console.h"
 
 #include <fmt/core.h>
+#include <poll.h>
+#include <termios.h>
 #include <unistd.h>
 
+#include <array>
 #include <cstdio>
 #include <cstdlib>
 
+#include "base/error.h"
 #include "base/text.h"
 
 namespace ibsh::shell {
@@ -48,6 +52,26 @@ void Console::progress_ended() {
   if (is_drawn_) write_error_stream(erase_line);
   is_drawn_ = false;
   next_draw_.reset();
+}
+
+std::optional<bool> Console::confirm(std::string_view preamble, std::string_view question) {
+  if (isatty(STDIN_FILENO) == 0 || isatty(STDERR_FILENO) == 0) return std::nullopt;
+  progress_ended();
+  // What was typed or pasted ahead is no answer to a question that had not been asked.
+  tcflush(STDIN_FILENO, TCIFLUSH);
+  write_error_stream(printable_lines(fmt::format("{}{} [y/N] ", preamble, question)));
+  pollfd input{STDIN_FILENO, POLLIN, 0};
+  // The wait is in slices, because Ctrl-C may come just before it.
+  constexpr int slice_ms = 100;
+  while (poll(&input, 1, slice_ms) <= 0) {
+    if (take_stop_request()) fail(ErrorKind::interrupted, "interrupted");
+  }
+  // A terminal gives one whole line at a time.
+  std::array<char, 4096> line{};
+  const ssize_t length = read(STDIN_FILENO, line.data(), line.size());
+  if (length <= 0) write_error_stream("\n");
+  const std::string answer = lowercase(trim({line.data(), static_cast<std::size_t>(std::max<ssize_t>(length, 0))}));
+  return answer == "y" || answer == "yes";
 }
 
 void Console::leave_echo() const {

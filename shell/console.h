@@ -19,6 +19,7 @@ class Console : public Monitor {
   void progress(std::string_view task, std::size_t done, std::size_t known, std::string_view unit) override;
   void progress_ended() override;
   void warn(std::string_view message) override { say("warning", "33", message); }
+  std::optional<bool> confirm(std::string_view preamble, std::string_view question) override;
   void error(std::string_view message) { say("error", "31", message); }
 
   /// Ends the line on which the terminal has echoed ^C.

@@ -31,6 +31,25 @@ std::uint64_t parse_in_range(std::string_view text, std::uint64_t least, std::ui
   fail(ErrorKind::value, "{} is not a number from {} to {}", quote(text), least, most);
 }
 
+std::size_t parse_size(std::string_view text, std::size_t least, std::size_t most) {
+  const std::string lower = lowercase(trim(text));
+  const unsigned shift = (lower.ends_with('k') ? 10U : 0U) + (lower.ends_with('m') ? 20U : 0U);
+  const auto count = try_parse_number(std::string_view(lower).substr(0, lower.size() - (shift > 0 ? 1 : 0)));
+  if (!count || *count > most >> shift || *count << shift < least)
+    fail(ErrorKind::value, "{} is not a size from {} to {} bytes; it may end in K or M", quote(text), least, most);
+  return *count << shift;
+}
+
+double parse_real(std::string_view text, double least, double most) {
+  const std::string_view digits = trim(text);
+  double number = 0;
+  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), number);
+  const bool is_in_range = number >= least && number <= most;
+  if (error != std::errc() || end != digits.end() || !is_in_range)
+    fail(ErrorKind::value, "{} is not a number from {} to {}", quote(text), least, most);
+  return number;
+}
+
 std::uint64_t parse_key(std::string_view text, Radix radix) {
   const auto key = try_parse_number(text, radix);
   if (!key) fail(ErrorKind::value, "the key is not a 64-bit number: write it as 0x and up to 16 hex digits");

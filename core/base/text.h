@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
@@ -19,6 +20,10 @@ std::string quote(std::string_view bytes);
 
 /// The terminal columns that printable text takes.
 std::size_t display_width(std::string_view text);
+
+inline std::span<const std::uint8_t> bytes_in(std::string_view text) {
+  return {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()};
+}
 
 std::string_view trim(std::string_view text);
 std::string lowercase(std::string_view text);

@@ -55,6 +55,11 @@ void Engine::submit(const Request& request, Callback on_reply) {
   window.add(std::move(exchange));
 }
 
+void Engine::after(Duration time, std::function<void()> action) {
+  ++submitted_;
+  timers_.emplace(now() + time, std::move(action));
+}
+
 void Engine::run(std::string_view task) {
   const std::uint64_t changes_before = statistics_.changes;
   try {
@@ -65,7 +70,7 @@ void Engine::run(std::string_view task) {
         fail(ErrorKind::interrupted, "interrupted after sending {}, which may have taken effect",
              counted(changes, "change"));
       }
-      monitor_.progress(task, finished_, submitted_, "MADs");
+      if (!task.empty()) monitor_.progress(task, finished_, submitted_, "MADs");
       step();
     }
   } catch (...) {
@@ -89,9 +94,11 @@ Window& Engine::window_for(const Exchange& exchange) {
 }
 
 void Engine::step() {
+  ring_timers();
   fill_windows();
-  if (flights_.empty()) return;
-  const transport::Time first_due = std::ranges::min_element(flights_, {}, &Flight::due)->due;
+  if (flights_.empty() && timers_.empty()) return;
+  transport::Time first_due = timers_.empty() ? transport::Time::max() : timers_.begin()->first;
+  for (const Flight& flight : flights_) first_due = std::min(first_due, flight.due);
   const Duration wait = std::clamp(first_due - now(), Duration::zero(), longest_wait);
   // Replies that are already waiting count, however long this process was held up.
   for (unsigned strays = 0; strays < most_strays_in_a_row; ++strays) {
@@ -195,6 +202,13 @@ void Engine::expire() {
   }
 }
 
+void Engine::ring_timers() {
+  while (!timers_.empty() && timers_.begin()->first <= now()) {
+    ++finished_;
+    timers_.extract(timers_.begin()).mapped()();
+  }
+}
+
 void Engine::retry_or_finish(std::unique_ptr<Exchange> exchange, Outcome outcome) {
   if (outcome == Outcome::no_reply) ++statistics_.timeouts;
   if (exchange->request.repeatable && exchange->losses++ < retries_) return transmit(std::move(exchange));
@@ -209,6 +223,7 @@ void Engine::finish(std::unique_ptr<Exchange> exchange, const Reply& reply) {
 
 void Engine::abandon() {
   flights_.clear();
+  timers_.clear();
   smps_.clear();
   gmps_.clear();
   submitted_ = finished_ = 0;

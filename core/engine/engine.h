@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "base/monitor.h"
 #include "engine/keys.h"
 #include "engine/window.h"
@@ -31,7 +33,10 @@ class Engine {
 
   /// Queues a request for `run`. A callback may submit more.
   void submit(const Request& request, Callback on_reply);
+  /// Has `run` call `action` once this time has passed.
+  void after(transport::Duration time, std::function<void()> action);
   /// Works until every request has ended. If it is asked to stop, or a callback fails, it drops them all and fails.
+  /// It reports its progress as `task`, unless that is empty.
   void run(std::string_view task);
   Reply call(const Request& request);
 
@@ -47,6 +52,7 @@ class Engine {
     Engine& engine_;
   };
 
+  unsigned retries() const { return retries_; }
   void set_timeout(std::chrono::milliseconds timeout) { timeout_ = timeout; }
   const Statistics& statistics() const { return statistics_; }
   const transport::LocalPort& port() const { return transport_->port(); }
@@ -67,6 +73,7 @@ class Engine {
   void judge(std::unique_ptr<Exchange> exchange, const wire::MadHeader& header);
   bool follow_redirect(Exchange& exchange) const;
   void expire();
+  void ring_timers();
   void retry_or_finish(std::unique_ptr<Exchange> exchange, Outcome outcome);
   void finish(std::unique_ptr<Exchange> exchange, const Reply& reply);
   void abandon();
@@ -80,6 +87,7 @@ class Engine {
   Window smps_;
   Window gmps_;
   std::vector<Flight> flights_;
+  std::multimap<transport::Time, std::function<void()>> timers_;
   transport::Incoming incoming_;
   std::uint32_t last_transaction_id_ = 0;
   std::size_t submitted_ = 0;

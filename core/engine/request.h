@@ -33,6 +33,8 @@ struct Reply {
   std::vector<std::uint8_t> bytes;  ///< the whole MAD, for `ok` and `bad_status`
 
   bool ok() const { return outcome == Outcome::ok; }
+  /// The device may or may not have acted.
+  bool is_in_doubt() const { return outcome == Outcome::no_reply || outcome == Outcome::malformed; }
 
   template <class Layout>
   Layout attribute() const {
