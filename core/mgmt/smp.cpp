@@ -58,9 +58,9 @@ std::vector<SmpClient::Block> SmpClient::get_blocks(std::uint16_t attribute_id,
 SmpData SmpClient::set_block(std::uint16_t attribute_id, const Block& block) const {
   const engine::Reply reply = engine_->call(smp_request(path_, Method::set, attribute_id, block.modifier, block.data));
   if (reply.ok()) return reply.attribute<SmpData>();
-  const bool is_in_doubt = reply.outcome == engine::Outcome::no_reply || reply.outcome == engine::Outcome::malformed;
+
   fail(reply.error_kind(), "{}: {}{}", label_, reply.describe("a change of " + smp_attribute_name(attribute_id)),
-       is_in_doubt ? ", so whether it took effect is unknown (a wrong M_Key looks like this too)" : "");
+       reply.is_in_doubt() ? ", so whether it took effect is unknown (a wrong M_Key looks like this too)" : "");
 }
 
 }  // namespace ibsh::mgmt

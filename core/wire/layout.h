@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <string>
 #include <type_traits>
 
 #include "base/number.h"
@@ -73,6 +74,14 @@ Layout load(std::span<const std::uint8_t> bytes, std::size_t offset = 0) {
   }
   return layout;
 }
+
+/// Puts `bytes` at `offset`, as far as there is room.
+inline void store(std::span<std::uint8_t> into, std::size_t offset, std::span<const std::uint8_t> bytes) {
+  if (offset < into.size()) std::copy_n(bytes.begin(), std::min(bytes.size(), into.size() - offset), &into[offset]);
+}
+
+/// The text in a field of fixed size, which need not be terminated.
+inline std::string text_in(std::span<const std::uint8_t> field) { return {field.begin(), std::ranges::find(field, 0)}; }
 
 /// The same bytes as another layout, cut or filled with zeros.
 template <class To, class From>

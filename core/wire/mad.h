@@ -15,6 +15,7 @@ enum class MadClass : std::uint8_t {
   lid_routed_smp = 0x01,
   sa = 0x03,
   pma = 0x04,
+  baseboard = 0x05,
   vendor_cr = 0x09,
   vendor = 0x0a,
   directed_smp = 0x81,

@@ -26,9 +26,7 @@ std::string to_string(PhysState state) {
 }
 std::string to_string(SmState state) { return name_from(state, 0, {"NotActive", "Discovering", "Standby", "Master"}); }
 
-std::string text_of(const DescriptionText& description) {
-  return {description.bytes.begin(), std::ranges::find(description.bytes, 0)};
-}
+std::string text_of(const DescriptionText& description) { return text_in(description.bytes); }
 
 DescriptionText make_description(std::string_view text) {
   DescriptionText description{};
