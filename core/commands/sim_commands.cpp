@@ -1,4 +1,7 @@
+#include "base/atomic_file.h"
+#include "base/text.h"
 #include "commands/command.h"
+#include "image/made_up.h"
 #include "model/target.h"
 #include "sim/simulator.h"
 
@@ -54,8 +57,56 @@ Result set_silent(Session& session, const Arguments& arguments) {
 template <auto Setting, unsigned Most>
 Result set_fault(Session& session, const Arguments& arguments) {
   const auto amount = static_cast<unsigned>(parse_in_range(arguments.words[0], 0, Most));
-  auto& setting = faults(session, arguments, 1).*Setting;
-  setting = std::remove_reference_t<decltype(setting)>{amount};
+  faults(session, arguments, 1).*Setting = amount;
+  return {};
+}
+
+template <auto Setting>
+Result set_delay(Session& session, const Arguments& arguments) {
+  constexpr double hour = 3'600'000;
+  const std::chrono::duration<double, std::milli> time(parse_real(arguments.words[0], 0, hour));
+  faults(session, arguments, 1).*Setting = std::chrono::round<std::chrono::microseconds>(time);
+  return {};
+}
+
+Result plant_fault(Session& session, const Arguments& arguments) {
+  const sim::Trigger trigger{parse_number<std::uint32_t>(arguments.option("after").value_or("0")),
+                             arguments.has("lasting")};
+  const model::Match match = find(session, arguments.words[1]);
+  sim::Device& device = session.simulator().network().device(match.node);
+  const std::map<std::string_view, std::optional<sim::Trigger>*> kinds{{"lose-request", &device.faults.lost_request},
+                                                                       {"lose-reply", &device.faults.lost_reply},
+                                                                       {"lose-power", &device.faults.lost_power},
+                                                                       {"forget-write", &device.board.forgotten_write}};
+  for (const auto& [kind, planted] : kinds) {
+    if (kind == arguments.words[0]) *planted = trigger;
+    if (arguments.words[0] == "none") planted->reset();
+  }
+  return {};
+}
+
+Result advance_clock(Session& session, const Arguments& arguments) {
+  using Seconds = std::chrono::duration<double>;
+  sim::Simulator& simulator = session.simulator();
+  if (!arguments.words.empty()) {
+    const Seconds time(parse_real(arguments.words[0], 0, Seconds(std::chrono::days(1)).count()));
+    simulator.wait(std::chrono::round<transport::Duration>(time));
+  }
+  return {Seconds(simulator.now()).count()};
+}
+
+Result make_image(Session& session, const Arguments& arguments) {
+  const model::Match match = find(session, arguments.words[1]);
+  const sim::Board& board = session.simulator().network().device(match.node).board;
+  const auto version = try_parse_firmware_version(arguments.words[2]);
+  if (!version || std::max({version->major, version->minor, version->sub_minor}) > all_ones(16))
+    fail(ErrorKind::value, "{} is no version such as 27.2012.1010", quote(arguments.words[2]));
+  image::Recipe recipe{board.psid, *version, board.hardware_id};
+  if (const auto size = arguments.option("size"))
+    recipe.boot_size = parse_size(*size, image::Recipe::smallest_size, image::Recipe::largest_size) / 4 * 4;
+  AtomicFile file(arguments.words[0]);
+  file.write(image::make_up(recipe));
+  file.commit();
   return {};
 }
 
@@ -81,7 +132,6 @@ Result set_manager(Session& session, const Arguments& arguments) {
 
 std::vector<Command> sim_commands() {
   using sim::Faults;
-  constexpr unsigned hour = 3'600'000;
   const Parameter port{"TARGET/PORT", Parameter::Kind::target};
   const Parameter node{"TARGET", Parameter::Kind::target};
   const Parameter scope{"TARGET", Parameter::Kind::target, Parameter::Count::optional};
@@ -123,14 +173,14 @@ std::vector<Command> sim_commands() {
        "Delay replies",
        everywhere,
        "ib sim delay 200 leaf3",
-       set_fault<&Faults::delay, hour>},
+       set_delay<&Faults::delay>},
       {"sim reorder",
        {{"MS"}, scope},
        {},
        "Delay each reply by a random time up to MS",
        everywhere,
        "ib sim reorder 50",
-       set_fault<&Faults::jitter, hour>},
+       set_delay<&Faults::jitter>},
       {"sim busy",
        {{"COUNT"}, scope},
        {},
@@ -138,6 +188,29 @@ std::vector<Command> sim_commands() {
        everywhere,
        "ib sim busy 3 leaf1",
        set_fault<&Faults::busy_replies, 1'000'000>},
+      {"sim fault",
+       {{"lose-request|lose-reply|forget-write|lose-power|none", Parameter::Kind::choice}, node},
+       {{"after", "COUNT", "spare this many MADs first; for forget-write, this many writes"},
+        {"lasting", "", "strike from then on, not just once"}},
+       "Plant a fault at one exact MAD",
+       "A forgotten write to the flash or EEPROM is acknowledged. After losing power a node restarts, which takes four "
+       "seconds. none removes these faults.",
+       "ib sim fault lose-power leaf2 -after 100",
+       plant_fault},
+      {"sim clock",
+       {{"SECONDS", Parameter::Kind::text, Parameter::Count::optional}},
+       {},
+       "Read the simulated clock, after letting SECONDS pass",
+       "",
+       "ib sim clock 60",
+       advance_clock},
+      {"sim image",
+       {{"FILE"}, node, {"VERSION"}},
+       {{"size", "BYTES", "how much a burn will send, up to 16M"}},
+       "Make up a firmware image for a simulated node",
+       "It holds no code, and `ib fw burn` refuses it on a real fabric.",
+       "ib sim image new.bin leaf1 27.2012.1010",
+       make_image},
       {"sim counter",
        {port, {"COUNTER", Parameter::Kind::counter}, {"VALUE"}},
        {},

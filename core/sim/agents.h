@@ -12,8 +12,11 @@ struct Arrival {
   bool is_set = false;
   std::uint16_t attribute_id = 0;
   std::uint32_t modifier = 0;
+  transport::Time now{};
 };
 
+/// False, and counted as a violation, if the port's protection bars an SMP with this M_Key.
+bool admits_smp(Device& device, const Arrival& arrival, std::uint64_t m_key);
 /// None if the M_Key is wrong: such a request gets no reply at all.
 std::optional<std::uint16_t> answer_smp(Network& network, SubnetManager& manager, const Arrival& arrival,
                                         std::uint64_t m_key, wire::SmpData& data);

@@ -5,6 +5,7 @@
 
 #include "model/fabric.h"
 #include "routing/min_hop.h"
+#include "sim/board.h"
 #include "wire/pma_attributes.h"
 
 namespace ibsh::sim {
@@ -24,9 +25,12 @@ struct DevicePort {
 struct Faults {
   bool silent = false;
   unsigned drop_percent = 0;
-  std::chrono::milliseconds delay{0};
-  std::chrono::milliseconds jitter{0};  ///< a further random delay, which reorders replies
+  std::chrono::microseconds delay{0};
+  std::chrono::microseconds jitter{0};  ///< a further random delay, which reorders replies
   unsigned busy_replies = 0;
+  std::optional<Trigger> lost_request;
+  std::optional<Trigger> lost_reply;
+  std::optional<Trigger> lost_power;
 };
 
 /// A simulated switch, adapter or router.
@@ -41,6 +45,8 @@ struct Device {
   routing::Lft lft;
   std::map<BlockId, wire::SmpData> written_blocks;  ///< the others have their power-on content
   wire::PmaCapabilities pma;
+  Board board;
+  bool is_powered = true;
   Faults faults;
 
   bool is_switch() const { return wire::type_of(node_info) == wire::NodeType::switch_node; }

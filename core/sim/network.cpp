@@ -54,7 +54,10 @@ void bring_up(DevicePort& port, Width width, Speed speed) {
 
 Network::Network(model::Fabric topology) : topology_(std::move(topology)) {
   devices_.reserve(topology_.nodes.size());
-  for (NodeId id = 0; id < topology_.nodes.size(); ++id) devices_.push_back(make_device(topology_, id));
+  for (NodeId id = 0; id < topology_.nodes.size(); ++id) {
+    Device& device = devices_.emplace_back(make_device(topology_, id));
+    device.board = Board(device.node_info.device_id, device.is_switch());
+  }
   for (const model::Link& link : topology_.links()) retrain(link.a);
 }
 
@@ -94,7 +97,8 @@ void Network::retrain(PortRef at) {
   take_down(b);
   const auto width = negotiate(widths, a.cable_width, a, b);
   const auto speed = negotiate(speeds, a.cable_speed, a, b);
-  if (!will_train(a) || !will_train(b) || !width || !speed) return;
+  const bool have_power = devices_[at.node].is_powered && devices_[peer->node].is_powered;
+  if (!have_power || !will_train(a) || !will_train(b) || !width || !speed) return;
   bring_up(a, *width, *speed);
   bring_up(b, *width, *speed);
 }
@@ -118,6 +122,30 @@ void Network::limit_cable(PortRef at, const Rate& rate) {
     port(end).cable_speed = rate.speed.value_or(port(end).cable_speed);
   }
   retrain(at);
+}
+
+void Network::restart_at(NodeId id, transport::Time time) {
+  constexpr std::chrono::seconds boot_time{4};
+  power_changes_.insert({{time, {id, false}}, {time + boot_time, {id, true}}});
+}
+
+void Network::advance(transport::Time now) {
+  while (!power_changes_.empty() && power_changes_.begin()->first <= now) {
+    const auto [time, change] = *power_changes_.begin();
+    power_changes_.erase(power_changes_.begin());
+    devices_[change.node].board.restart(time);
+    set_powered(change.node, change.is_powered);
+  }
+}
+
+void Network::set_powered(NodeId id, bool is_powered) {
+  Device& device = devices_[id];
+  device.is_powered = is_powered;
+  device.lft.clear();
+  for (std::size_t number = 1; number < device.ports.size(); ++number) {
+    retrain({id, static_cast<PortNumber>(number)});
+    device.ports[number].counters = {};
+  }
 }
 
 std::optional<PortRef> Network::follow(PortRef from, const DirectedRoute& route) const {

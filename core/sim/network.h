@@ -29,6 +29,11 @@ class Network {
   void set_pulled(model::PortRef at, bool is_pulled);
   void limit_cable(model::PortRef at, const wire::Rate& rate);
 
+  /// At that time the device's links go down, and a little later it has started afresh.
+  void restart_at(model::NodeId id, transport::Time time);
+  /// Carries out what was due by now.
+  void advance(transport::Time now);
+
   /// Whether any link has changed since the last call.
   bool take_link_change() { return std::exchange(links_changed_, false); }
 
@@ -38,13 +43,20 @@ class Network {
   std::optional<model::PortRef> forward(model::PortRef from, Lid destination, bool is_smp) const;
 
  private:
+  struct PowerChange {
+    model::NodeId node;
+    bool is_powered;
+  };
+
   model::PortRef other_end(model::PortRef at) const;
   bool owns(model::PortRef at, Lid lid) const;
   void mark_change(model::PortRef at);
+  void set_powered(model::NodeId id, bool is_powered);
 
   model::Fabric topology_;
   std::vector<Device> devices_;
   bool links_changed_ = true;
+  std::multimap<transport::Time, PowerChange> power_changes_;
 };
 
 }  // namespace ibsh::sim

@@ -1,6 +1,6 @@
 #include "sim/simulator.h"
 
-#include "sim/agents.h"
+#include "sim/vendor_agents.h"
 
 namespace ibsh::sim {
 
@@ -55,6 +55,7 @@ class Simulator::Link : public transport::Transport {
 };
 
 Network& Simulator::network() {
+  network_.advance(clock_);
   manager_.catch_up();
   return network_;
 }
@@ -87,13 +88,13 @@ std::unique_ptr<transport::Transport> Simulator::open(const transport::LocalPort
 }
 
 std::optional<Simulator::Delivery> Simulator::deliver(PortRef from, const transport::Address& to, const Mad& request) {
-  manager_.catch_up();
+  network();
   const MadClass mad_class = request.header.mad_class;
   const bool is_directed = mad_class == MadClass::directed_smp;
   if (to.qp != (is_smp(mad_class) ? 0 : 1) || (is_directed && to.lid.value != Lid::permissive)) return std::nullopt;
   const DirectedRoute route = is_directed ? route_of(recast<Smp>(request)) : DirectedRoute();
   const auto at = is_directed ? network_.follow(from, route) : network_.forward(from, to.lid, is_smp(mad_class));
-  if (!at) return std::nullopt;
+  if (!at || misses_request(at->node)) return std::nullopt;
 
   Faults& own = network_.device(at->node).faults;
   const bool is_dropped = random_below(100) < std::max(own.drop_percent, common_faults_.drop_percent);
@@ -112,18 +113,26 @@ std::optional<Simulator::Delivery> Simulator::deliver(PortRef from, const transp
   const bool has_way_back = is_directed
                                 ? network_.follow(from, route).has_value()
                                 : network_.forward(*at, sender, is_smp(mad_class)).value_or(*at).node == from.node;
-  if (!reply || is_dropped || !has_way_back) return std::nullopt;
+  if (strikes(own.lost_reply) || !reply || is_dropped || !has_way_back) return std::nullopt;
   reply->header.method = Method::get_response;
   if (is_directed) reply->header.status = reply->header.status | status::returning;
-  const auto jitter = std::chrono::microseconds(own.jitter + common_faults_.jitter).count();
+  const auto jitter = (own.jitter + common_faults_.jitter).count();
   return Delivery{*reply, own.delay + common_faults_.delay +
                               std::chrono::microseconds(random_below(static_cast<std::uint64_t>(jitter) + 1))};
+}
+
+bool Simulator::misses_request(model::NodeId id) {
+  Device& device = network_.device(id);
+  if (!device.is_powered) return true;
+  if (!strikes(device.faults.lost_power)) return strikes(device.faults.lost_request);
+  network_.restart_at(id, clock_);
+  return true;
 }
 
 std::optional<Mad> Simulator::answer(PortRef at, const Mad& request) {
   const MadHeader& header = request.header;
   if (header.method != Method::get && header.method != Method::set) return std::nullopt;
-  const Arrival arrival{at, header.method == Method::set, header.attribute_id, header.modifier};
+  const Arrival arrival{at, header.method == Method::set, header.attribute_id, header.modifier, clock_};
   if (header.base_version != 1 || header.class_version != 1) {
     Mad reply = request;
     reply.header.status = status::bad_version;
@@ -133,6 +142,13 @@ std::optional<Mad> Simulator::answer(PortRef at, const Mad& request) {
     auto mad = recast<PmaMad>(request);
     mad.header.status = answer_pma(network_.device(at.node), arrival, mad.data);
     return recast<Mad>(mad);
+  }
+  const bool is_vendors = is_vendor_mad(header) && network_.device(at.node).board.answers_vendor_mads;
+  if (is_vendors) {
+    if (is_smp(header.mad_class) && !admits_smp(network_.device(at.node), arrival, request.key)) return std::nullopt;
+    Mad reply = request;
+    reply.header.status = answer_vendor(network_, arrival, reply);
+    return reply;
   }
   if (!is_smp(header.mad_class)) return std::nullopt;
   auto smp = recast<Smp>(request);

@@ -22,6 +22,8 @@ class Simulator : public transport::Adapters {
   SubnetManager& manager() { return manager_; }
   /// Faults that hold for every device, on top of its own.
   Faults& common_faults() { return common_faults_; }
+  transport::Time now() const { return clock_; }
+  void wait(transport::Duration time) { clock_ += time; }
 
  private:
   class Link;
@@ -31,6 +33,7 @@ class Simulator : public transport::Adapters {
   };
 
   std::optional<Delivery> deliver(model::PortRef from, const transport::Address& to, const wire::Mad& request);
+  bool misses_request(model::NodeId id);
   std::optional<wire::Mad> answer(model::PortRef at, const wire::Mad& request);
   std::uint32_t random_below(std::uint64_t limit) { return static_cast<std::uint32_t>(random_() % limit); }
 

@@ -60,19 +60,24 @@ std::uint16_t answer_mellanox(Device& device, const Arrival& arrival, SmpData& d
   return reply_with(data, info);
 }
 
+bool opens(const PortInfo& guard, std::uint64_t m_key) { return guard.m_key == 0 || guard.m_key == m_key; }
+
 }  // namespace
+
+bool admits_smp(Device& device, const Arrival& arrival, std::uint64_t m_key) {
+  PortInfo& guard = device.ports[device.end_port(arrival.at.port)].info;
+  if (opens(guard, m_key) || (!arrival.is_set && port_info::m_key_protection.get(guard) < 2)) return true;
+  if (guard.m_key_violations < all_ones(16))
+    guard.m_key_violations = static_cast<std::uint16_t>(guard.m_key_violations + 1);
+  return false;
+}
 
 std::optional<std::uint16_t> answer_smp(Network& network, SubnetManager& manager, const Arrival& arrival,
                                         std::uint64_t m_key, SmpData& data) {
   Device& device = network.device(arrival.at.node);
-  PortInfo& guard = device.ports[device.end_port(arrival.at.port)].info;
-  const bool has_key = guard.m_key == 0 || guard.m_key == m_key;
-  const unsigned protection = port_info::m_key_protection.get(guard);
-  if (!has_key && (arrival.is_set || protection >= 2)) {
-    if (guard.m_key_violations < all_ones(16))
-      guard.m_key_violations = static_cast<std::uint16_t>(guard.m_key_violations + 1);
-    return std::nullopt;
-  }
+  if (!admits_smp(device, arrival, m_key)) return std::nullopt;
+  const PortInfo& guard = device.ports[device.end_port(arrival.at.port)].info;
+  const bool hides_key = !opens(guard, m_key) && port_info::m_key_protection.get(guard) == 1;
   switch (arrival.attribute_id) {
     case NodeInfo::id: return answer_node_info(device, arrival, data);
     case SwitchInfo::id: return answer_switch_info(device, arrival, data);
@@ -87,7 +92,7 @@ std::optional<std::uint16_t> answer_smp(Network& network, SubnetManager& manager
       return arrival.is_set ? status::bad_value : reply_with(data, manager.next_info());
     case PortInfo::id: {
       const std::uint16_t result = answer_port_info(network, arrival, data);
-      if (!has_key && protection == 1) span_of(&PortInfo::m_key).set(data, 0);
+      if (hides_key) span_of(&PortInfo::m_key).set(data, 0);
       return result;
     }
     default: return answer_table(device, arrival, data);

@@ -1,0 +1,92 @@
+#pragma once
+
+// The parts of an FS3 or FS4 firmware image. A part is "sealed" if its last dword holds the CRC of those before it.
+
+#include "wire/vendor.h"
+
+namespace ibsh::image {
+
+using wire::Be16;
+using wire::Be24;
+using wire::Be32;
+using wire::Bytes;
+using ByteSpan = std::span<const std::uint8_t>;
+
+std::uint16_t section_crc(ByteSpan bytes);
+std::uint16_t pointer_crc(std::uint32_t pointer);
+
+using Signature = std::array<Be32, 4>;
+constexpr Signature fs4_magic{0x4d544657, 0xabcdef00, 0xfade1234, 0x5678dead};
+constexpr Signature fs3_magic{0x4d544657, 0x8cdfd000, 0xdead9270, 0x4154beef};  ///< FS2 has it too
+constexpr Signature itoc_signature{0x49544f43, 0x04081516, 0x2342cafa, 0xbacafe00};
+constexpr Signature dtoc_signature{0x44544f43, 0x04081516, 0x2342cafa, 0xbacafe00};
+constexpr Signature device_info_signature{0x6d446576, 0x496e666f, 0x2342cafa, 0xbacafe00};
+
+constexpr std::size_t sector_size = 0x1000;
+constexpr std::size_t fs4_version_at = 0x10;
+constexpr std::size_t fs3_version_at = 0x24;
+constexpr std::size_t fs3_boot2_at = 0x38;
+
+struct Pointer {
+  Be32 address;
+  Be32 crc;
+};
+
+struct Fs4Pointers {
+  static constexpr std::size_t at = 0x18;
+  enum Index : std::uint8_t { boot_record, boot2, itoc, tools_area };
+  std::array<Pointer, 16> all;
+};
+
+struct ToolsArea {
+  Be32 reserved0;
+  Be16 log2_slot_size;
+  Be16 version;
+  Bytes<56> reserved1;
+};
+static_assert(wire::is_layout<ToolsArea, 0x40>);
+
+/// Sealed, as is the table's header, which has the same size.
+struct TocEntry {
+  static constexpr std::uint8_t image_info = 0x10;
+  static constexpr std::uint8_t manufacturing_info = 0xe0;
+  static constexpr std::uint8_t device_info = 0xe1;
+  static constexpr std::uint8_t end = 0xff;
+
+  std::uint8_t type;
+  Be24 size;
+  Bytes<16> reserved0;
+  Be32 address;
+  std::uint8_t reserved1;
+  std::uint8_t flags;
+  Be16 section_crc;
+  Be32 seal;
+};
+static_assert(wire::is_layout<TocEntry, 0x20>);
+
+struct ImageInfo {
+  Be32 flags;
+  Be16 major;
+  Be16 reserved0;
+  Be16 minor;
+  Be16 sub_minor;
+  Be32 reserved1;
+  Be16 year;  ///< the date is BCD
+  std::uint8_t month;
+  std::uint8_t day;
+  Bytes<8> reserved2;
+  Be16 pci_id;
+  Bytes<6> reserved3;
+  wire::Psid psid;
+  Be32 vsd_vendor;
+  Bytes<208> vendor_text;
+  Bytes<16> reserved4;
+  std::array<Be32, 4> chips;
+  Bytes<728> reserved5;
+};
+static_assert(wire::is_layout<ImageInfo, 0x400> && offsetof(ImageInfo, chips) == 0x118);
+
+/// The vendor text of an image that holds no code.
+constexpr std::string_view made_up_mark = "made up by ibsh for its simulator";
+
+}  // namespace ibsh::image

@@ -1,0 +1,7 @@
+#pragma once
+
+namespace ibsh::sim {
+
+struct Environment {};
+
+}  // namespace ibsh::sim

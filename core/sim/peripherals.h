@@ -1,0 +1,7 @@
+#pragma once
+
+namespace ibsh::sim {
+
+struct Peripherals {};
+
+}  // namespace ibsh::sim
