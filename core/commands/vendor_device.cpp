@@ -1,0 +1,71 @@
+#include "commands/vendor_device.h"
+
+namespace ibsh::commands {
+namespace {
+
+constexpr const char* no_lid = "it has no LID, and vendor MADs need one: is an SM running?";
+
+std::string shared(Lid lid) { return fmt::format("another port has its LID {} too", lid.value); }
+
+}  // namespace
+
+mgmt::Endpoint endpoint_of(Session& session, const Device& device) {
+  const std::string name = device.name(session.names());
+  const PortNumber port = device.given_port ? device.entered_port() : wire::entry_port(device.info);
+  const auto lid = assigned_lid(device.end_port_info(port).base_lid);
+  if (!lid) fail(ErrorKind::port_down, "{}: {}", name, no_lid);
+  const mgmt::SmpClient by_lid(session.engine(), *lid, fmt::format("{}, at LID {}", name, lid->value));
+  if (by_lid.get<wire::NodeInfo>().node_guid != device.info.node_guid)
+    fail(ErrorKind::ambiguous, "{}: {}", name, shared(*lid));
+  return {device.guid(), name, device.is_switch(), device.smp.path(), *lid};
+}
+
+std::vector<mgmt::Endpoint> named_endpoints(Session& session, std::span<const std::string> targets, Purpose purpose,
+                                            std::vector<Problem>& problems) {
+  std::vector<mgmt::Endpoint> endpoints;
+  std::size_t failures = 0;
+  for (const std::string& target : targets) {
+    std::optional<Device> device;
+    try {
+      mgmt::Endpoint endpoint = endpoint_of(session, device.emplace(locate(session, target, purpose)));
+      if (std::ranges::count(endpoints, endpoint.guid, &mgmt::Endpoint::guid) == 0)
+        endpoints.push_back(std::move(endpoint));
+    } catch (const Error& error) {
+      const model::Fabric* last = session.last_fabric();
+      const bool may_be_hidden = error.kind() == ErrorKind::target && last != nullptr && !last->gaps.empty();
+      const bool is_devices_fault =
+          error.kind() == ErrorKind::timeout || may_be_hidden || (device && error.kind() != ErrorKind::interrupted);
+      if (purpose == Purpose::change || !is_devices_fault || ++failures == targets.size()) throw;
+      problems.push_back({.message = error.what()});
+    }
+  }
+  return endpoints;
+}
+
+std::vector<mgmt::Endpoint> all_endpoints(Session& session, Among among, std::vector<Problem>& problems) {
+  const model::Fabric& fabric = session.current_fabric();
+  std::ranges::move(problems_in(fabric), std::back_inserter(problems));
+  std::vector<unsigned> owners(Lid::permissive + 1);
+  for (const model::Node& node : fabric.nodes) {
+    for (const model::Port& port : node.ports) {
+      for (unsigned offset = 0; port.lid && offset < 1U << port.lmc; ++offset) ++owners[port.lid->value + offset];
+    }
+  }
+  std::vector<mgmt::Endpoint> endpoints;
+  for (const model::NodeId id : fabric.nodes_in_order()) {
+    const model::Node& node = fabric.nodes[id];
+    if (among == Among::switches && !node.is_switch()) continue;
+    const auto port = std::ranges::find_if(node.ports, [](const model::Port& each) { return each.lid.has_value(); });
+    if (port == node.ports.end()) {
+      problems.push_back({node.guid, node.name, {}, no_lid});
+    } else if (owners[port->lid->value] > 1) {
+      problems.push_back({node.guid, node.name, {}, shared(*port->lid)});
+    } else {
+      const mgmt::SmpPath path = node.route ? mgmt::SmpPath(*node.route) : *port->lid;
+      endpoints.push_back({node.guid, node.name, node.is_switch(), path, *port->lid});
+    }
+  }
+  return endpoints;
+}
+
+}  // namespace ibsh::commands
