@@ -2,11 +2,14 @@
 
 #include <map>
 
+#include "model/lid_owners.h"
+
 namespace ibsh::collect {
 namespace {
 
 using engine::Reply;
 using mgmt::CounterSet;
+using model::CounterValue;
 using wire::Counter;
 using wire::PmaCapabilities;
 
@@ -42,12 +45,23 @@ void take(CounterReading& reading, PmaCapabilities capabilities, CounterSet set,
 void read_port(engine::Engine& engine, CounterReading& reading, PmaCapabilities capabilities) {
   reading.capabilities = capabilities;
   for (const CounterSet set : sets_of(capabilities)) {
-    engine.submit(mgmt::read_counters(reading.port, set),
-                  [&reading, capabilities, set](const Reply& reply) { take(reading, capabilities, set, reply); });
+    engine.submit(mgmt::read_counters(reading.port, set), [&engine, &reading, capabilities, set](const Reply& reply) {
+      take(reading, capabilities, set, reply);
+      if (reply.ok()) reading.answered_at = engine.now();
+    });
   }
 }
 
 }  // namespace
+
+CounterReading plan_reading(std::optional<Lid> lid, PortNumber port, bool is_lid_shared) {
+  CounterReading reading{.port = {lid.value_or(Lid{}), port}};
+  if (!lid)
+    reading.failure = Error(ErrorKind::target, "no LID is known for it, and counters need one: is an SM running?");
+  if (lid && is_lid_shared)
+    reading.failure = Error(ErrorKind::ambiguous, fmt::format("another port has its LID {} too", lid->value));
+  return reading;
+}
 
 void read_counters(engine::Engine& engine, std::span<CounterReading> readings) {
   std::map<Lid, std::vector<CounterReading*>> agents;
@@ -69,6 +83,33 @@ void read_counters(engine::Engine& engine, std::span<CounterReading> readings) {
     });
   }
   engine.run("reading counters");
+}
+
+void read_all_counters(engine::Engine& engine, model::Fabric& fabric, model::Timestamp now) {
+  const model::LidOwners owners(fabric);
+  std::vector<model::PortRef> ports;
+  std::vector<CounterReading> readings;
+  for (const model::NodeId id : fabric.nodes_in_order()) {
+    for (const PortNumber number : fabric.nodes[id].linked_ports()) {
+      const auto lid = fabric.nodes[id].end_port(number).lid;
+      ports.push_back({id, number});
+      readings.push_back(plan_reading(lid, number, lid && owners.of(*lid).size() > 1));
+    }
+  }
+  const transport::Time start = engine.now();
+  read_counters(engine, readings);
+
+  fabric.topics.insert(model::Topic::counters);
+  std::erase_if(fabric.unread, [](const model::Unread& unread) { return unread.topic == model::Topic::counters; });
+  for (std::size_t i = 0; i < ports.size(); ++i) {
+    const CounterReading& reading = readings[i];
+    if (reading.failure) fabric.unread.push_back({ports[i], model::Topic::counters, reading.failure->what()});
+    auto& counters = fabric.port(ports[i]).counters;
+    counters.reset();
+    if (std::ranges::none_of(reading.values, [](const auto& value) { return value.has_value(); })) continue;
+    const auto delay = std::chrono::round<std::chrono::milliseconds>(reading.answered_at - start);
+    counters = std::make_shared<model::Counters>(model::Counters{reading.values, now + delay});
+  }
 }
 
 void clear_counters(engine::Engine& engine, std::span<CounterReading> readings) {

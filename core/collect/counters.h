@@ -2,24 +2,26 @@
 
 #include "engine/engine.h"
 #include "mgmt/pma.h"
+#include "model/fabric.h"
 
 namespace ibsh::collect {
-
-struct CounterValue {
-  std::uint64_t count = 0;  ///< data in bytes
-  bool saturated = false;   ///< it has stuck at its maximum, so `count` means "at least"
-};
 
 struct CounterReading {
   mgmt::PmaPort port;
   std::optional<wire::PmaCapabilities> capabilities;
-  /// In the order of `wire::counters()`; absent where the device lacks one or it was not read.
-  std::array<std::optional<CounterValue>, wire::counter_count> values;
+  model::CounterValues values;
   std::optional<Error> failure;
+  transport::Time answered_at{};
 };
+
+/// A reading yet to be made. It has failed already unless the port has a LID that is its own.
+CounterReading plan_reading(std::optional<Lid> lid, PortNumber port, bool is_lid_shared);
 
 /// Fills in each reading that has no failure yet, in 64 bits where the device offers that. One failure stops no other.
 void read_counters(engine::Engine& engine, std::span<CounterReading> readings);
+
+/// Replaces the counters of every linked port. What fails goes into `fabric.unread`.
+void read_all_counters(engine::Engine& engine, model::Fabric& fabric, model::Timestamp now);
 
 /// Clears the ports that were read in full, so that no count is lost unseen. Failures go into the readings.
 void clear_counters(engine::Engine& engine, std::span<CounterReading> readings);

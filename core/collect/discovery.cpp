@@ -28,6 +28,7 @@ class Discovery {
     ask<NodeInfo>({}, 0, [this](const Reply& reply) { meet_local_node(reply); });
     engine_.run("discovering");
     note_dead_cables();
+    fabric_.topics = {model::Topic::ports};
     std::ranges::stable_sort(fabric_.gaps, {}, &model::Gap::at);
     return std::move(fabric_);
   }

@@ -4,6 +4,7 @@
 #include "collect/counters.h"
 #include "commands/command.h"
 #include "commands/locate.h"
+#include "model/lid_owners.h"
 
 namespace ibsh::commands {
 namespace {
@@ -11,37 +12,23 @@ namespace {
 using collect::CounterReading;
 using wire::Counter;
 
-/// A port to report on. Without a LID that is its own, it cannot be asked, and `obstacle` says why.
+/// A port to report on.
 struct Subject {
   Guid guid;
   std::string name;
   PortNumber port = 0;
-  Lid lid;
-  std::optional<Error> obstacle;
+  std::optional<Lid> lid;
+  bool is_lid_shared = false;
 };
 
-Subject subject_at(Guid guid, const std::string& name, PortNumber port, std::optional<Lid> lid, bool is_lid_shared) {
-  Subject subject{guid, name, port, lid.value_or(Lid{})};
-  if (!lid)
-    subject.obstacle = Error(ErrorKind::target, "no LID is known for it, and counters need one: is an SM running?");
-  if (lid && is_lid_shared)
-    subject.obstacle = Error(ErrorKind::ambiguous, fmt::format("another port has its LID {} too", lid->value));
-  return subject;
-}
-
 std::vector<Subject> all_subjects(const model::Fabric& fabric) {
-  std::vector<unsigned> owners(Lid::permissive + 1);
-  for (const model::Node& node : fabric.nodes) {
-    for (const model::Port& port : node.ports) {
-      for (unsigned offset = 0; port.lid && offset < 1U << port.lmc; ++offset) ++owners[port.lid->value + offset];
-    }
-  }
+  const model::LidOwners owners(fabric);
   std::vector<Subject> subjects;
   for (const model::NodeId id : fabric.nodes_in_order()) {
     const model::Node& node = fabric.nodes[id];
     for (const PortNumber port : node.linked_ports()) {
       const auto lid = node.end_port(port).lid;
-      subjects.push_back(subject_at(node.guid, node.name, port, lid, lid && owners[lid->value] > 1));
+      subjects.push_back({node.guid, node.name, port, lid, lid && owners.of(*lid).size() > 1});
     }
   }
   return subjects;
@@ -75,7 +62,7 @@ std::vector<Subject> subjects_of(Session& session, const std::string& target, Pu
         lid && mgmt::SmpClient(session.engine(), *lid, fmt::format("{}, at LID {}", name, lid->value))
                        .get<wire::NodeInfo>()
                        .node_guid != device.info.node_guid;
-    subjects.push_back(subject_at(device.guid(), name, port, lid, leads_elsewhere));
+    subjects.push_back({device.guid(), name, port, lid, leads_elsewhere});
   }
   return subjects;
 }
@@ -85,7 +72,7 @@ std::vector<Subject> named_subjects(Session& session, const Arguments& arguments
   const std::vector<std::string>& targets = arguments.words;
   const Purpose purpose = arguments.has("clear") ? Purpose::change : Purpose::read;
   std::vector<Subject> subjects;
-  std::set<std::tuple<Guid, Lid, PortNumber>> seen;
+  std::set<std::tuple<Guid, std::optional<Lid>, PortNumber>> seen;
   for (const std::string& target : targets) {
     try {
       for (Subject& subject : subjects_of(session, target, purpose)) {
@@ -147,7 +134,7 @@ Result counters(Session& session, const Arguments& arguments) {
   std::vector<CounterReading> readings;
   readings.reserve(subjects.size());
   for (const Subject& subject : subjects)
-    readings.push_back({.port = {subject.lid, subject.port}, .failure = subject.obstacle});
+    readings.push_back(collect::plan_reading(subject.lid, subject.port, subject.is_lid_shared));
   collect::read_counters(session.engine(), readings);
   if (arguments.has("clear")) collect::clear_counters(session.engine(), readings);
 

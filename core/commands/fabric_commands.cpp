@@ -1,21 +1,17 @@
 #include "base/text.h"
-#include "commands/command.h"
-#include "model/topology.h"
+#include "commands/source.h"
 
 namespace ibsh::commands {
 namespace {
 
 using model::Fabric;
 
-constexpr Option from_option{"from", "FILE", "read a topology file instead of the fabric"};
-
 /// A report on the fabric in the -from file, or else on the live one.
 template <Value (*Report)(const Fabric&), const Fabric& (Session::*Live)() = &Session::current_fabric>
 Result report_on_fabric(Session& session, const Arguments& arguments) {
   if (const auto path = arguments.option(from_option.name)) {
-    Fabric fabric = model::read_topology(TextFile::read(*path), session.monitor());
-    session.names().apply(fabric);
-    return {Report(fabric)};
+    const Fabric fabric = load_fabric(session, *path);
+    return {Report(fabric), problems_in(fabric)};
   }
   const Fabric& fabric = (session.*Live)();
   return {Report(fabric), problems_in(fabric)};

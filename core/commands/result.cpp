@@ -15,6 +15,10 @@ std::vector<Problem> problems_in(const model::Fabric& fabric) {
     const model::Node& node = fabric.nodes[gap.at.node];
     problems.push_back({node.guid, node.name, gap.at.port, gap.what});
   }
+  for (const model::Unread& unread : fabric.unread) {
+    const model::Node& node = fabric.nodes[unread.at.node];
+    problems.push_back({node.guid, node.name, unread.at.port, unread.why});
+  }
   return problems;
 }
 

@@ -15,6 +15,7 @@ struct Problem {
   std::string describe() const;
 };
 
+/// The gaps of its sweep, and whatever else could not be read.
 std::vector<Problem> problems_in(const model::Fabric& fabric);
 List to_rows(const std::vector<Problem>& problems);
 

@@ -1,5 +1,7 @@
 #include "commands/session.h"
 
+#include <thread>
+
 #include "collect/discovery.h"
 #include "model/topology.h"
 #include "sim/demo.h"
@@ -77,6 +79,26 @@ void Session::require_writable() const {
 
 void Session::warn_once(const std::string& message) {
   if (warnings_given_.insert(message).second) monitor_.warn(message);
+}
+
+model::Timestamp Session::now() {
+  const transport::Time ahead = is_simulated() ? engine().now() : transport::Time{};
+  return std::chrono::floor<std::chrono::milliseconds>(std::chrono::system_clock::now() + ahead);
+}
+
+void Session::pause(std::chrono::milliseconds length) {
+  if (is_simulated()) {
+    transport::Incoming nothing;
+    simulator_->open(engine().port())->receive(nothing, length);
+    length = {};
+  }
+  const auto end = std::chrono::steady_clock::now() + length;
+  for (;;) {
+    if (monitor_.take_stop_request()) fail(ErrorKind::interrupted, "interrupted");
+    const auto left = end - std::chrono::steady_clock::now();
+    if (left <= left.zero()) return;
+    std::this_thread::sleep_for(std::min<std::chrono::nanoseconds>(left, std::chrono::milliseconds(50)));
+  }
 }
 
 const model::Fabric& Session::sweep() {

@@ -50,6 +50,11 @@ class Session {
   /// Fails under --read-only. The engine would too, but only after the reads that come before a change.
   void require_writable() const;
 
+  /// The time of day, which on a simulated fabric includes its virtual waits.
+  model::Timestamp now();
+  /// Waits, in virtual time on a simulated fabric. Fails if it is asked to stop.
+  void pause(std::chrono::milliseconds length);
+
   const model::Fabric& sweep();
   /// The last sweep if it is recent and nothing was changed from here since; else a new one.
   const model::Fabric& current_fabric();

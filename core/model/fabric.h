@@ -1,10 +1,14 @@
 #pragma once
 
+#include <memory>
 #include <optional>
+#include <set>
+
 #include <string>
 #include <vector>
 
 #include "base/ids.h"
+#include "model/readings.h"
 #include "wire/link_rate.h"
 
 namespace ibsh::model {
@@ -25,7 +29,11 @@ struct Port {
   std::optional<Lid> lid;    ///< end ports only
   std::uint8_t lmc = 0;
   wire::Rate rate;
-  std::optional<wire::PortInfo> info;  ///< as read, but for its M_Key
+  std::optional<wire::PortInfo> info;        ///< as read, but for its M_Key
+  std::shared_ptr<const Counters> counters;  ///< linked ports only
+  std::optional<Manager> manager;
+  std::optional<std::vector<std::uint16_t>> p_keys;  ///< the table, without the empty entries at its end
+  std::shared_ptr<const Qos> qos;
 };
 
 struct Node {
@@ -38,6 +46,8 @@ struct Node {
   std::string name;                        ///< printable: see NodeNames
   std::vector<Port> ports;                 ///< by number, so there is always a port 0
   std::optional<DirectedRoute> route;      ///< how a sweep reached it
+  std::optional<Firmware> firmware;
+  std::vector<Temperature> temperatures;
 
   bool is_switch() const { return type == wire::NodeType::switch_node; }
   PortNumber port_count() const { return static_cast<PortNumber>(ports.size() - 1); }
@@ -54,15 +64,44 @@ struct Link {
 
 /// Something that a sweep could not read or could not believe.
 struct Gap {
+  enum class Kind : std::uint8_t {
+    unread,   ///< something about this port or its node
+    silent,   ///< the node behind this port
+    changed,  ///< the link, during the sweep
+    twin,     ///< this port's node has the GUID of another; both are in the fabric
+  };
+
   PortRef at;
   std::string what;
   std::optional<Guid> disputed;  ///< a GUID that more than one node may have
+  Kind kind = Kind::unread;
 };
+
+/// A failure to read more than the topology. It hides no node and no link.
+struct Unread {
+  PortRef at;
+  Topic topic = Topic::counters;
+  std::string why;
+};
+
+/// Probes that were lost on their way in by this port, though the way up to its cable lost none.
+struct Loss {
+  PortRef at;
+  std::uint32_t lost = 0;
+  std::uint32_t sent = 0;
+  bool is_whole_node = false;  ///< its other ways in lose them too
+};
+
+using Topics = std::set<Topic>;
 
 struct Fabric {
   std::vector<Node> nodes;
   PortRef origin;         ///< the local port
   std::vector<Gap> gaps;  ///< if there are any, the rest is partial
+  Topics topics;          ///< what the reading tried to cover; nothing, in a topology file
+  std::vector<Unread> unread;
+  std::vector<Loss> losses;
+  std::optional<Timestamp> taken_at;
 
   Port& port(PortRef at) { return nodes[at.node].ports[at.port]; }
   const Port& port(PortRef at) const { return nodes[at.node].ports[at.port]; }

@@ -1,0 +1,32 @@
+#include "checks/finding.h"
+
+namespace ibsh::checks {
+
+std::string to_string(Severity severity) {
+  switch (severity) {
+    case Severity::error: return "error";
+    case Severity::warning: return "warning";
+    case Severity::info: break;
+  }
+  return "info";
+}
+
+bool needs_attention(std::span<const Finding> findings) {
+  return std::ranges::any_of(findings, [](const Finding& finding) { return finding.severity != Severity::info; });
+}
+
+Record to_row(const model::Fabric& fabric, const Finding& finding) {
+  Record row{{"severity", to_string(finding.severity)}, {"code", finding.code}};
+  const auto add = [&](const std::string& prefix, const std::optional<Place>& place) {
+    row.push_back({prefix + "guid", place ? Value(fabric.nodes[place->node].guid) : Value()});
+    row.push_back({prefix + "name", place ? Value(fabric.nodes[place->node].name) : Value()});
+    row.push_back({prefix + "port", place ? Value(place->port) : Value()});
+  };
+  add("", finding.at);
+  add("peer_", finding.peer);
+  row.push_back({"message", finding.message});
+  row.push_back({"hint", finding.hint});
+  return row;
+}
+
+}  // namespace ibsh::checks

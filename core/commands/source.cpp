@@ -1,0 +1,36 @@
+#include "commands/source.h"
+
+#include "collect/counters.h"
+#include "model/topology.h"
+
+namespace ibsh::commands {
+
+using model::Topic;
+
+model::Topics usual_topics() {
+  return {Topic::losses, Topic::managers, Topic::counters, Topic::p_keys, Topic::firmware, Topic::temperature};
+}
+
+model::Fabric load_fabric(Session& session, const std::string& path) {
+  model::Fabric fabric = model::read_topology(TextFile::read(path), session.monitor());
+  session.names().apply(fabric);
+  return fabric;
+}
+
+model::Fabric read_fabric(Session& session, const model::Topics& topics) {
+  model::Fabric fabric = session.sweep();
+  fabric.taken_at = session.now();
+  if (topics.contains(Topic::counters)) refresh_counters(session, fabric);
+  return fabric;
+}
+
+void refresh_counters(Session& session, model::Fabric& fabric) {
+  collect::read_all_counters(session.engine(), fabric, session.now());
+}
+
+model::Fabric fabric_for(Session& session, const Arguments& arguments, const model::Topics& topics) {
+  const auto path = arguments.option(from_option.name);
+  return path ? load_fabric(session, *path) : read_fabric(session, topics);
+}
+
+}  // namespace ibsh::commands

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "commands/command.h"
+
+namespace ibsh::commands {
+
+constexpr Option from_option{"from", "FILE", "read a snapshot or a topology file instead of the fabric"};
+
+/// What `check` and `snapshot` read unless they are told otherwise: all but `qos`.
+model::Topics usual_topics();
+
+/// The fabric in a snapshot or a topology file, with the session's node names. It needs no port.
+model::Fabric load_fabric(Session& session, const std::string& path);
+
+/// Sweeps, and reads these topics too. What fails is in the fabric's `gaps` and `unread`.
+model::Fabric read_fabric(Session& session, const model::Topics& topics = usual_topics());
+
+/// Reads the counters of a live fabric again, without a sweep.
+void refresh_counters(Session& session, model::Fabric& fabric);
+
+/// The fabric in the command's -from file, or else the live one.
+model::Fabric fabric_for(Session& session, const Arguments& arguments, const model::Topics& topics = usual_topics());
+
+}  // namespace ibsh::commands

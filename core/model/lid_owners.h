@@ -1,0 +1,20 @@
+#pragma once
+
+#include "model/fabric.h"
+
+namespace ibsh::model {
+
+/// The end ports that answer to each LID. With LMC a port has several.
+class LidOwners {
+ public:
+  explicit LidOwners(const Fabric& fabric);
+  std::span<const PortRef> of(Lid lid) const;
+
+ private:
+  std::vector<std::vector<PortRef>> owners_;
+};
+
+/// The first and last LID that a port answers to: it ignores the low `lmc` bits.
+std::pair<Lid, Lid> lid_range(Lid base, std::uint8_t lmc);
+
+}  // namespace ibsh::model
