@@ -29,6 +29,8 @@ class Monitor {
 
   /// Safe in a signal handler. `none` withdraws a request.
   void request_stop(Stop stop = Stop::once) { stop_ = stop; }
+  /// For work that winds down by itself, and leaves the request for whoever called it.
+  bool is_stop_requested() const { return stop_ != Stop::none; }
   /// Whoever is told true must stop. A lasting request stays for all work that follows.
   bool take_stop_request() {
     Stop stop = stop_;

@@ -22,4 +22,13 @@ void read_file(const std::string& path, const std::function<void(std::span<const
   }
 }
 
+std::vector<std::uint8_t> read_bytes(const std::string& path, std::size_t most) {
+  std::vector<std::uint8_t> bytes;
+  read_file(path, [&](std::span<const std::uint8_t> piece) {
+    if (bytes.size() + piece.size() > most) fail(ErrorKind::file, "{} has more than {} bytes", quote(path), most);
+    bytes.insert(bytes.end(), piece.begin(), piece.end());
+  });
+  return bytes;
+}
+
 }  // namespace ibsh
