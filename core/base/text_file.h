@@ -12,7 +12,11 @@ struct TextFile {
   std::string name;
   std::string content;
 
+  /// It may be compressed with gzip. Fails for one that is absurdly large.
   static TextFile read(const std::string& path);
+
+  /// The content without a byte order mark.
+  std::string_view text() const;
 
   /// Visits each line that is not blank, trimmed, with its number. An Error from `visit` gains the file and line.
   void for_each_line(const std::function<void(std::string_view, std::size_t)>& visit) const;

@@ -94,6 +94,9 @@ void read_all_counters(engine::Engine& engine, model::Fabric& fabric, model::Tim
       const auto lid = fabric.nodes[id].end_port(number).lid;
       ports.push_back({id, number});
       readings.push_back(plan_reading(lid, number, lid && owners.of(*lid).size() > 1));
+      if (!readings.back().failure && !fabric.is_routable({id, number}))
+        readings.back().failure =
+            Error(ErrorKind::port_down, "counters need an Active link at this host and at that node");
     }
   }
   const transport::Time start = engine.now();

@@ -1,17 +1,20 @@
 #include "collect/discovery.h"
 
-#include <unordered_map>
-
+#include "collect/cabling.h"
+#include "collect/courier.h"
 #include "mgmt/smp.h"
 
 namespace ibsh::collect {
 namespace {
 
 using engine::Reply;
+using model::Gap;
 using model::Node;
 using model::NodeId;
 using model::PortRef;
 using namespace wire;
+
+constexpr std::string_view task = "discovering";
 
 bool is_sensible(const NodeInfo& info, bool is_local) {
   const NodeType type = type_of(info);
@@ -22,54 +25,48 @@ bool is_sensible(const NodeInfo& info, bool is_local) {
 
 class Discovery {
  public:
-  explicit Discovery(engine::Engine& engine) : engine_(engine) {}
+  Discovery(engine::Engine& engine, const engine::Settings& settings)
+      : engine_(engine), courier_(engine, fabric_, settings), cabling_(fabric_, courier_.paths()) {}
 
   model::Fabric run() && {
-    ask<NodeInfo>({}, 0, [this](const Reply& reply) { meet_local_node(reply); });
-    engine_.run("discovering");
-    note_dead_cables();
+    meet_local_node();
+    courier_.run(task);
+    while (const auto from = cabling_.take_dispute()) {
+      settle(*from);
+      courier_.run(task);
+    }
+    note_unanswered();
+    if (!fabric_.doubtful_routes.empty()) courier_.paths().reroute();
     fabric_.topics = {model::Topic::ports};
-    std::ranges::stable_sort(fabric_.gaps, {}, &model::Gap::at);
+    std::ranges::stable_sort(fabric_.gaps, {}, &Gap::at);
     return std::move(fabric_);
   }
 
  private:
-  template <class Layout>
-  void ask(const DirectedRoute& route, std::uint32_t modifier, engine::Callback&& on_reply) {
-    engine_.submit(mgmt::smp_request(route, Method::get, Layout::id, modifier), std::move(on_reply));
+  void note_gap(PortRef at, std::string what, Gap::Kind kind = Gap::Kind::unread, std::optional<Guid> disputed = {}) {
+    fabric_.gaps.push_back({at, std::move(what), disputed, kind});
   }
 
-  DirectedRoute route_to(PortRef at) const { return fabric_.route_to(at).value_or(DirectedRoute()); }
-  void note_gap(PortRef at, std::string what, std::optional<Guid> disputed = std::nullopt) {
-    fabric_.gaps.push_back({at, std::move(what), disputed});
-  }
-
-  void meet_local_node(const Reply& reply) {
+  void meet_local_node() {
+    Reply reply;
+    engine_.submit(mgmt::smp_request(DirectedRoute(), Method::get, NodeInfo::id),
+                   [&](const Reply& got) { reply = got; });
+    engine_.run(task);
     const std::string local = "the local port " + engine_.port().label();
     if (!reply.ok()) fail(reply.error_kind(), "{}: {}", local, reply.describe("NodeInfo"));
     const auto info = reply.attribute<NodeInfo>();
     if (!is_sensible(info, true)) fail(ErrorKind::io, "{}: its NodeInfo makes no sense", local);
-    fabric_.origin = {add_node(info, {}), type_of(info) == NodeType::switch_node ? PortNumber{0} : entry_port(info)};
+    fabric_.origin = {cabling_.add_node(info, {}),
+                      type_of(info) == NodeType::switch_node ? PortNumber{0} : entry_port(info)};
+    read_description(fabric_.origin);
     read_end_port(fabric_.origin, info);
   }
 
-  NodeId add_node(const NodeInfo& info, const DirectedRoute& route) {
-    const auto id = static_cast<NodeId>(fabric_.nodes.size());
-    Node& node = fabric_.nodes.emplace_back();
-    node.guid = Guid{info.node_guid};
-    node.system_guid = Guid{info.sys_guid};
-    node.type = type_of(info);
-    node.vendor_id = node_info::vendor_id.get(info);
-    node.device_id = info.device_id;
-    node.ports.resize(info.num_ports + 1U);
-    node.route = route;
-    known_.emplace(node.guid.value, id);
-    const PortRef at{id, node.is_switch() ? PortNumber{0} : entry_port(info)};
-    ask<NodeDescription>(route, 0, [this, at](const Reply& reply) {
+  void read_description(PortRef at) {
+    courier_.ask(at, NodeDescription::id, 0, [this, at](const Reply& reply) {
       if (!reply.ok()) return note_gap(at, reply.describe("NodeDescription"));
       fabric_.nodes[at.node].description = text_of(reply.attribute<NodeDescription>().description);
     });
-    return id;
   }
 
   void read_end_port(PortRef at, const NodeInfo& info) {
@@ -78,7 +75,7 @@ class Discovery {
   }
 
   void read_port(PortRef at) {
-    ask<PortInfo>(route_to(at), at.port, [this, at](const Reply& reply) {
+    courier_.ask(at, PortInfo::id, at.port, [this, at](const Reply& reply) {
       if (reply.ok()) {
         take_port_info(at, reply.attribute<PortInfo>());
       } else {
@@ -89,25 +86,33 @@ class Discovery {
   }
 
   void take_port_info(PortRef at, PortInfo info) {
-    const Node& node = fabric_.nodes[at.node];
     model::Port& port = fabric_.port(at);
+    if (port.info && has_link(*port.info) && !has_link(info))
+      note_gap(at, "its link went down during the sweep", Gap::Kind::changed);
     info.m_key = 0;
     port.info = info;
-    if (!node.is_switch() || at.port == 0) {
+    port.rate = {};
+    if (!fabric_.nodes[at.node].is_switch() || at.port == 0) {
       port.lid = assigned_lid(info.base_lid);
       port.lmc = static_cast<std::uint8_t>(port_info::lmc.get(info));
     }
-    if (at.port == 0 || !has_link(info)) return;
-    port.rate.width = Width{info.link_width_active};
+    if (at.port == 0) return;
+    cabling_.note_link(at, has_link(info));
+    if (has_link(info)) take_rate(at, info);
+  }
+
+  void take_rate(PortRef at, const PortInfo& info) {
+    const Node& node = fabric_.nodes[at.node];
+    fabric_.port(at).rate.width = Width{info.link_width_active};
     // Without port 0's capabilities, a switch's speed fields cannot be told apart.
     const auto& capabilities = node.end_port(at.port).info;
     if (!capabilities) return;
     const Speed speed = active_speed(info, *capabilities);
     if (speed != qdr || !may_run_fdr10(node.vendor_id.value_or(0), node.device_id.value_or(0))) {
-      port.rate.speed = speed;
+      fabric_.port(at).rate.speed = speed;
       return;
     }
-    ask<MlnxExtPortInfo>(route_to(at), at.port, [this, at](const Reply& reply) {
+    courier_.ask(at, MlnxExtPortInfo::id, at.port, [this, at](const Reply& reply) {
       const bool lacks_attribute =
           reply.status == status::unsupported_attribute || reply.status == status::unsupported_method;
       if (!reply.ok() && !lacks_attribute) return note_gap(at, reply.describe("MlnxExtPortInfo"));
@@ -123,73 +128,155 @@ class Discovery {
       return;
     }
     const auto& info = fabric_.port(at).info;
-    // A port that could not be read may have a link all the same.
-    if ((!node.is_switch() && at != fabric_.origin) || (info && !has_link(*info)) || is_way_in(at)) return;
-    const DirectedRoute route = route_to(at);
-    if (route.is_full()) return note_gap(at, "what lies beyond is out of a directed route's reach");
-    ask<NodeInfo>(route.then(at.port), 0, [this, at](const Reply& reply) { meet_neighbour(at, reply); });
+    // A port that could not be read may have a link all the same. Every cable between switches but a switch's way in
+    // is crossed both ways: only that shows two devices with one GUID.
+    if ((!node.is_switch() && at != fabric_.origin) || (info && !has_link(*info)) || ways_in_.contains(at)) return;
+    if (courier_.paths().route_to(at).is_full())
+      return note_gap(at, "what lies beyond is out of a directed route's reach");
+    look_across(at);
   }
 
-  /// Every other cable between switches is crossed both ways: only that shows two devices with one GUID.
-  bool is_way_in(PortRef at) const { return at.node != fabric_.origin.node && ways_in_.at(at.node) == at.port; }
+  void look_across(PortRef from, unsigned losses = 0) {
+    const DirectedRoute way = courier_.paths().route_to(from);
+    courier_.ask_across(from, [=, this](const Reply& reply) {
+      if (is_lost(reply)) return look_again(from, losses + 1, way, reply);
+      if (losses > 0) courier_.note_recovery();
+      meet_neighbour(from, reply);
+    });
+  }
+
+  /// Reading the port again tells a silent neighbour from a link that has gone down and from a dead way to here.
+  void look_again(PortRef from, unsigned losses, const DirectedRoute& way, const Reply& lost) {
+    const auto go_on = [=, this] {
+      const bool deserves_detour = losses == courier_.tries() && courier_.paths().route_to(from) != way;
+      if (losses < courier_.tries() || deserves_detour) return look_across(from, losses);
+      meet_neighbour(from, lost);
+    };
+    if (!fabric_.port(from).info) return go_on();
+    courier_.ask(from, PortInfo::id, from.port, [=, this](const Reply& reply) {
+      if (!reply.ok()) return note_gap(from, "its node stopped answering: " + reply.describe("PortInfo"));
+      if (has_link(reply.attribute<PortInfo>())) return go_on();
+      take_port_info(from, reply.attribute<PortInfo>());
+    });
+  }
 
   void meet_neighbour(PortRef from, const Reply& reply) {
     if (!reply.ok()) {
-      const char* const trouble = reply.outcome == engine::Outcome::no_reply ? "is silent" : "could not be read";
-      if (fabric_.port(from).info)
-        note_gap(from, fmt::format("the node behind this port {}: {}", trouble, reply.describe("NodeInfo")));
+      if (fabric_.port(from).info) unanswered_[from] = reply;
       return;
     }
     const auto info = reply.attribute<NodeInfo>();
     if (!is_sensible(info, false))
       return note_gap(from, "the node behind this port sent a NodeInfo that makes no sense");
-    const auto known = known_.find(info.node_guid);
-    const bool is_new = known == known_.end();
-    const PortRef to{is_new ? static_cast<NodeId>(fabric_.nodes.size()) : known->second, entry_port(info)};
-    if (contradicts(from, to, info)) {
-      return note_gap(from,
-                      fmt::format("leads to port {} of {}, which contradicts what was seen before: two nodes have "
-                                  "one GUID, or a cable moved during the sweep",
-                                  to.port, to_string(Guid{info.node_guid})),
-                      Guid{info.node_guid});
+    cabling_.note_sighting(from, info);
+    if (fabric_.port(from).peer) return;
+    if (cabling_.nodes_with(Guid{info.node_guid}).empty()) {
+      add_neighbour(from);
+    } else if (!join_known_node(from)) {
+      cabling_.add_dispute(from);
     }
-    if (is_new) ways_in_[add_node(info, route_to(from).then(from.port))] = to.port;
-    fabric_.connect(from, to);
+  }
+
+  PortRef add_neighbour(PortRef from) {
+    const NodeInfo info = *cabling_.sighting(from);
+    const DirectedRoute way = courier_.paths().route_to(from);
+    const PortRef to{cabling_.add_node(info, way.is_full() ? way : way.then(from.port)), entry_port(info)};
+    ways_in_.insert(to);
+    read_description(type_of(info) == NodeType::switch_node ? PortRef{to.node, 0} : to);
+    join(from, to);
+    return to;
+  }
+
+  bool join_known_node(PortRef from) {
+    const auto to = cabling_.find_far_end(from);
+    if (!to) return false;
+    if (fabric_.nodes[to->node].is_switch() || !second_ports_.insert(*to).second) {
+      join(from, *to);
+      return true;
+    }
+    // An adapter passes nothing on, but it can say whether its other port has a link. If not, this is a twin's.
+    courier_.ask(*to, PortInfo::id, to->port, [this, from, to](const Reply& reply) {
+      if (reply.ok() && !fabric_.port(*to).peer) cabling_.note_link(*to, has_link(reply.attribute<PortInfo>()));
+      cabling_.add_dispute(from);
+    });
+    return true;
+  }
+
+  void join(PortRef from, PortRef to) {
+    cabling_.connect(from, to);
     const PortRef end_port{to.node, fabric_.nodes[to.node].is_switch() ? PortNumber{0} : to.port};
-    if (!fabric_.port(end_port).guid) read_end_port(end_port, info);
+    if (!fabric_.port(end_port).guid) read_end_port(end_port, *cabling_.sighting(from));
   }
 
-  bool contradicts(PortRef from, PortRef to, const NodeInfo& info) const {
-    if (fabric_.port(from).peer.value_or(to) != to) return true;
-    if (to.node == fabric_.nodes.size()) return false;
-    const Node& node = fabric_.nodes[to.node];
-    return node.type != type_of(info) || node.port_count() != info.num_ports ||
-           fabric_.port(to).peer.value_or(from) != from;
+  /// Nothing known can be what `from` saw: either the fabric has changed meanwhile, or that node is a twin.
+  void settle(PortRef from) {
+    if (join_known_node(from)) return;
+    const NodeInfo seen = *cabling_.sighting(from);
+    const Guid guid{seen.node_guid};
+    const PortRef rival{cabling_.nodes_with(guid).front(), entry_port(seen)};
+    if (!settled_.insert(from).second) return;
+    const bool is_confirmed = cabling_.nodes_with(guid).size() > 1 || (read_again(from) && read_again(rival));
+    if (fabric_.port(from).peer || cabling_.sighting(from) == nullptr || join_known_node(from)) return;
+    // Taking a lookalike for a twin could copy the whole fabric, over and over.
+    const bool is_lookalike = type_of(seen) == NodeType::switch_node && cabling_.has_lookalike(from);
+    if (!is_confirmed || is_lookalike || cabling_.sighting(from)->node_guid != seen.node_guid) {
+      return note_gap(
+          from,
+          fmt::format("leads to port {} of {}, which contradicts what was seen before: a cable moved during "
+                      "the sweep, or two nodes have one GUID",
+                      rival.port, to_string(guid)),
+          Gap::Kind::changed, guid);
+    }
+    note_gap(add_neighbour(from), fmt::format("another node has its GUID {} too", to_string(guid)), Gap::Kind::twin,
+             guid);
   }
 
-  void note_dead_cables() {
-    for (NodeId id = 0; id < fabric_.nodes.size(); ++id) {
-      for (const PortNumber number : fabric_.nodes[id].linked_ports()) {
-        const auto& info = fabric_.port({id, number}).info;
-        if (!info || has_link(*info)) continue;
-        note_gap({id, number},
-                 "reads as down, yet was reached through its cable: the link changed during the sweep, "
-                 "or two nodes have one GUID",
-                 fabric_.nodes[id].guid);
+  /// Whether a port, and what is behind it, could be read anew.
+  bool read_again(PortRef at) {
+    const Node& node = fabric_.nodes[at.node];
+    if (at.port > node.port_count()) return true;
+    const std::size_t failures = fabric_.gaps.size() + unanswered_.size();
+    bool has_answered = true;
+    if (node.is_switch() || at == fabric_.origin) {
+      ways_in_.erase(at);
+      read_port(at);
+    } else {
+      courier_.ask(at, PortInfo::id, at.port, [&](const Reply& reply) {
+        has_answered = reply.ok();
+        if (has_answered) cabling_.note_link(at, has_link(reply.attribute<PortInfo>()));
+      });
+    }
+    courier_.run(task);
+    return has_answered && (!fabric_.port(at).info ? cabling_.sighting(at) != nullptr || !fabric_.port(at).peer
+                                                   : failures == fabric_.gaps.size() + unanswered_.size());
+  }
+
+  void note_unanswered() {
+    for (const auto& [from, reply] : unanswered_) {
+      const std::string why = reply.describe("NodeInfo");
+      if (fabric_.port(from).peer) {
+        note_gap(from, "its cable could be crossed only from the other end: " + why);
+      } else {
+        const char* const trouble = reply.outcome == engine::Outcome::no_reply ? "is silent" : "could not be read";
+        note_gap(from, fmt::format("the node behind this port {}: {}", trouble, why), Gap::Kind::silent);
       }
     }
   }
 
   engine::Engine& engine_;
   model::Fabric fabric_;
-  std::unordered_map<std::uint64_t, NodeId> known_;
-  std::unordered_map<NodeId, PortNumber> ways_in_;
+  Courier courier_;
+  Cabling cabling_;
+  std::set<PortRef> ways_in_;
+  std::set<PortRef> second_ports_;  ///< of adapters, already asked about through their first
+  std::set<PortRef> settled_;
+  std::map<PortRef, Reply> unanswered_;
 };
 
 }  // namespace
 
-model::Fabric discover(engine::Engine& engine, const model::NodeNames& names) {
-  model::Fabric fabric = Discovery(engine).run();
+model::Fabric discover(engine::Engine& engine, const model::NodeNames& names, const engine::Settings& settings) {
+  model::Fabric fabric = Discovery(engine, settings).run();
   names.apply(fabric);
   return fabric;
 }

@@ -3,8 +3,9 @@
 #include <thread>
 
 #include "collect/discovery.h"
-#include "model/topology.h"
+#include "model/fabric_file.h"
 #include "sim/demo.h"
+#include "sim/twin.h"
 #include "transport/capture.h"
 #include "transport/umad_adapters.h"
 
@@ -20,9 +21,7 @@ Session::Session(SessionOptions options, Monitor& monitor) : options_(std::move(
   if (options_.node_name_map) names_ = model::NodeNames(TextFile::read(*options_.node_name_map), monitor);
   if (options_.simulate) {
     auto simulator =
-        options_.topology
-            ? std::make_unique<sim::Simulator>(model::read_topology(TextFile::read(*options_.topology), monitor))
-            : sim::make_demo();
+        options_.topology ? sim::make_twin(model::read_fabric_file(*options_.topology, monitor)) : sim::make_demo();
     simulator_ = simulator.get();
     adapters_ = std::move(simulator);
   } else {
@@ -103,7 +102,7 @@ void Session::pause(std::chrono::milliseconds length) {
 
 const model::Fabric& Session::sweep() {
   current_until_ = {};
-  auto fabric = std::make_unique<model::Fabric>(collect::discover(linked_engine(), names_));
+  auto fabric = std::make_unique<model::Fabric>(collect::discover(linked_engine(), names_, options_.engine));
   if (const auto& local = fabric->port(fabric->origin).info) {
     // The device itself is the better witness: the link may have gone since the port was opened.
     transport::LocalPort port = engine_->port();

@@ -46,6 +46,7 @@ class Session {
   engine::Engine& linked_engine();
   /// The open port, with the state that it has now.
   transport::LocalPort local_port();
+  const engine::Settings& settings() const { return options_.engine; }
   void set_timeout(std::chrono::milliseconds timeout);
   /// Fails under --read-only. The engine would too, but only after the reads that come before a change.
   void require_writable() const;

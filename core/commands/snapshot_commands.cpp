@@ -1,7 +1,46 @@
-#include "commands/command.h"
+#include "base/atomic_file.h"
+#include "base/gzip.h"
+#include "base/text.h"
+#include "commands/source.h"
+#include "model/snapshot.h"
 
 namespace ibsh::commands {
+namespace {
 
-std::vector<Command> snapshot_commands() { return {}; }
+Result snapshot(Session& session, const Arguments& arguments) {
+  const std::string& path = arguments.words[0];
+  // A path that cannot be written should not cost a sweep.
+  AtomicFile file(path);
+  model::Topics topics = usual_topics();
+  if (arguments.has("qos")) topics.insert(model::Topic::qos);
+  const model::Fabric fabric = fabric_for(session, arguments, topics);
+  const std::string json = model::write_snapshot(fabric);
+  if (lowercase(path).ends_with(".gz")) {
+    file.write(gzip(json));
+  } else {
+    file.write({reinterpret_cast<const std::uint8_t*>(json.data()), json.size()});
+  }
+  file.commit();
+  std::vector<Problem> problems = problems_in(fabric);
+  return {Record{{"file", printable(path)},
+                 {"nodes", fabric.nodes.size()},
+                 {"links", fabric.links().size()},
+                 {"partial", !problems.empty()}},
+          std::move(problems)};
+}
+
+}  // namespace
+
+std::vector<Command> snapshot_commands() {
+  return {{"snapshot",
+           {{"FILE"}},
+           {{"qos", "", "save SL2VL and VL arbitration too, which costs a MAD per pair of switch ports"}, from_option},
+           "Save all that `ib check` reads",
+           "The file is JSON, compressed if its name ends in .gz, and appears whole or not at all. It holds no keys, "
+           "and what could not be read stays unknown. Every -from opens it, and `ibsh --sim=FILE` makes a twin of the "
+           "fabric from it.",
+           "ib snapshot today.json.gz; ib links -from today.json.gz",
+           snapshot}};
+}
 
 }  // namespace ibsh::commands

@@ -1,7 +1,9 @@
 #include "commands/source.h"
 
 #include "collect/counters.h"
-#include "model/topology.h"
+#include "collect/losses.h"
+#include "collect/settings.h"
+#include "model/fabric_file.h"
 
 namespace ibsh::commands {
 
@@ -12,7 +14,7 @@ model::Topics usual_topics() {
 }
 
 model::Fabric load_fabric(Session& session, const std::string& path) {
-  model::Fabric fabric = model::read_topology(TextFile::read(path), session.monitor());
+  model::Fabric fabric = model::read_fabric_file(path, session.monitor());
   session.names().apply(fabric);
   return fabric;
 }
@@ -20,6 +22,8 @@ model::Fabric load_fabric(Session& session, const std::string& path) {
 model::Fabric read_fabric(Session& session, const model::Topics& topics) {
   model::Fabric fabric = session.sweep();
   fabric.taken_at = session.now();
+  collect::read_settings(session.engine(), session.settings(), fabric, topics);
+  if (topics.contains(Topic::losses)) collect::survey_losses(session.engine(), fabric);
   if (topics.contains(Topic::counters)) refresh_counters(session, fabric);
   return fabric;
 }

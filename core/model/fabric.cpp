@@ -62,6 +62,24 @@ std::optional<DirectedRoute> Fabric::route_to(PortRef at) const {
 
 bool Fabric::is_disputed(Guid guid) const { return std::ranges::count(gaps, guid, &Gap::disputed) > 0; }
 
+bool Fabric::is_routable(PortRef at) const {
+  return std::ranges::all_of(std::array{origin, at}, [this](PortRef end) {
+    const auto& info = port(end).info;
+    return nodes[end.node].is_switch() || !info || wire::state_of(*info) == wire::PortState::active;
+  });
+}
+
+bool Fabric::claims_sm(PortRef at) const {
+  const auto& info = port(at).info;
+  return info && nodes[at.node].is_switch() == (at.port == 0) && (info->capability_mask & wire::capability::is_sm) != 0;
+}
+
+std::string to_string(Gap::Kind kind) {
+  constexpr std::array names{"unread", "silent", "changed", "twin"};
+  const auto code = static_cast<std::size_t>(kind);
+  return code < names.size() ? names[code] : wire::unknown_code(code);
+}
+
 std::string Fabric::label(PortRef at) const { return fmt::format("{}/{}", nodes[at.node].name, at.port); }
 
 wire::Rate rate_of(const Fabric& fabric, const Link& link) {

@@ -42,10 +42,11 @@ struct Node {
   wire::NodeType type = wire::NodeType::ca;
   std::optional<std::uint32_t> vendor_id;
   std::optional<std::uint16_t> device_id;
-  std::optional<std::string> description;  ///< the device's bytes
-  std::string name;                        ///< printable: see NodeNames
-  std::vector<Port> ports;                 ///< by number, so there is always a port 0
-  std::optional<DirectedRoute> route;      ///< how a sweep reached it
+  std::optional<std::uint16_t> p_key_capacity;  ///< of each end port
+  std::optional<std::string> description;       ///< the device's bytes
+  std::string name;                             ///< printable: see NodeNames
+  std::vector<Port> ports;                      ///< by number, so there is always a port 0
+  std::optional<DirectedRoute> route;           ///< how a sweep reached it
   std::optional<Firmware> firmware;
   std::vector<Temperature> temperatures;
 
@@ -77,6 +78,8 @@ struct Gap {
   Kind kind = Kind::unread;
 };
 
+std::string to_string(Gap::Kind kind);
+
 /// A failure to read more than the topology. It hides no node and no link.
 struct Unread {
   PortRef at;
@@ -102,6 +105,7 @@ struct Fabric {
   std::vector<Unread> unread;
   std::vector<Loss> losses;
   std::optional<Timestamp> taken_at;
+  std::vector<DirectedRoute> doubtful_routes;  ///< on which a request was lost; not kept in snapshots
 
   Port& port(PortRef at) { return nodes[at.node].ports[at.port]; }
   const Port& port(PortRef at) const { return nodes[at.node].ports[at.port]; }
@@ -115,7 +119,11 @@ struct Fabric {
   /// The route by which an SMP enters an adapter at this very port, if there is one; else the route to its node.
   std::optional<DirectedRoute> route_to(PortRef at) const;
 
+  /// False if a LID cannot lead to this port, because it or the local one is an adapter's and is not Active.
+  bool is_routable(PortRef at) const;
   bool is_disputed(Guid guid) const;
+  /// Whether this is an end port whose PortInfo says that an SM runs on it.
+  bool claims_sm(PortRef at) const;
 
   /// "leaf2/5"
   std::string label(PortRef at) const;

@@ -3,7 +3,6 @@
 // What a full reading of a fabric adds to its topology.
 
 #include <chrono>
-#include <map>
 #include <string>
 #include <vector>
 
@@ -17,6 +16,8 @@ using Timestamp = std::chrono::sys_time<std::chrono::milliseconds>;
 
 /// What a reading may cover. `ports` is PortInfo, which every sweep reads and no topology file has.
 enum class Topic : std::uint8_t { ports, losses, managers, counters, p_keys, firmware, temperature, qos };
+
+std::string to_string(Topic topic);
 
 struct CounterValue {
   std::uint64_t count = 0;  ///< data in bytes
@@ -38,11 +39,18 @@ struct Manager {
   std::uint8_t priority = 0;
 };
 
+/// An output port's SL2VL table for these input ports; an adapter's is for port 0.
+struct SlMap {
+  std::vector<PortNumber> in_ports;
+  wire::Bytes<8> vls{};  ///< packed as on the wire
+};
+
+using Arbitration = std::optional<std::vector<wire::VlArbEntry>>;
+
 struct Qos {
-  /// By input port; an adapter has only one, at 0. Each has a VL per SL, packed as on the wire.
-  std::map<PortNumber, wire::Bytes<8>> sl2vl;
-  /// The low table, then the high one.
-  std::optional<std::vector<wire::VlArbEntry>> arbitration;
+  std::vector<SlMap> sl2vl;
+  Arbitration low;
+  Arbitration high;
 };
 
 struct Firmware {

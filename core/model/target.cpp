@@ -147,8 +147,9 @@ std::string blind_spots(const Fabric& fabric) {
   std::string message = fmt::format("{} matches {} targets; use one of these:", quote(target.text), found.size());
   for (const Match& match : found) {
     const Node& node = fabric.nodes[match.node];
-    message +=
-        fmt::format("\n  {}{}  {}", to_string(node.guid), match.port ? fmt::format("/{}", *match.port) : "", node.name);
+    message += fmt::format("\n  {}{}  {}",
+                           node.route && fabric.is_disputed(node.guid) ? to_string(*node.route) : to_string(node.guid),
+                           match.port ? fmt::format("/{}", *match.port) : "", node.name);
     // Where they are plugged in tells adapters of one name apart.
     const auto linked = node.linked_ports();
     const auto peer = linked.empty() || node.is_switch() ? std::nullopt : node.ports[linked.front()].peer;

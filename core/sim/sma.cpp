@@ -89,7 +89,7 @@ std::optional<std::uint16_t> answer_smp(Network& network, SubnetManager& manager
     case SmInfo::id:
       if (!manager.runs_at(arrival.at)) return status::unsupported_attribute;
       // A lone master has nobody to hand over to.
-      return arrival.is_set ? status::bad_value : reply_with(data, manager.next_info());
+      return arrival.is_set ? status::bad_value : reply_with(data, manager.next_info(arrival.at));
     case PortInfo::id: {
       const std::uint16_t result = answer_port_info(network, arrival, data);
       if (hides_key) span_of(&PortInfo::m_key).set(data, 0);

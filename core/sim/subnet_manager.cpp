@@ -7,20 +7,44 @@ using namespace wire;
 
 void SubnetManager::set_running(bool is_running) {
   is_running_ = is_sweep_due_ = is_running;
-  Be32& mask = network_.port(network_.topology().origin).info.capability_mask;
+  Be32& mask = network_.port(home_).info.capability_mask;
   mask = is_running ? mask | capability::is_sm : mask & ~capability::is_sm;
 }
 
 bool SubnetManager::runs_at(PortRef at) const {
-  return is_running_ && PortRef{at.node, network_.device(at.node).end_port(at.port)} == network_.topology().origin;
+  at.port = network_.device(at.node).end_port(at.port);
+  return (at == home_ && is_running_) || others_.contains(at);
 }
 
-SmInfo SubnetManager::next_info() {
+SmInfo SubnetManager::next_info(PortRef at) {
+  at.port = network_.device(at.node).end_port(at.port);
+  const model::Manager manager = at == home_ && is_running_ ? master_ : others_.at(at);
   SmInfo info{};
-  info.guid = network_.port(network_.topology().origin).guid.value;
+  info.guid = network_.port(at).guid.value;
   info.act_count = ++activity_;
-  sm_info::state.set(info, static_cast<unsigned>(SmState::master));
+  sm_info::state.set(info, static_cast<unsigned>(manager.state) & sm_info::state.mask());
+  sm_info::priority.set(info, manager.priority);
   return info;
+}
+
+void SubnetManager::take_places_from(const model::Fabric& reading) {
+  if (!reading.topics.contains(model::Topic::managers)) return;
+  if (!reading.claims_sm(home_)) set_running(false);
+  is_running_ = false;
+  for (model::NodeId id = 0; id < reading.nodes.size(); ++id) {
+    for (std::size_t number = 0; number < reading.nodes[id].ports.size(); ++number) {
+      const PortRef at{id, static_cast<PortNumber>(number)};
+      const auto& manager = reading.port(at).manager;
+      if (!manager) continue;
+      if (is_running_ || manager->state != SmState::master) {
+        others_[at] = *manager;
+      } else {
+        home_ = at;
+        master_ = *manager;
+        is_running_ = true;
+      }
+    }
+  }
 }
 
 void SubnetManager::catch_up() {
@@ -29,7 +53,7 @@ void SubnetManager::catch_up() {
 }
 
 std::vector<PortRef> SubnetManager::reachable_ports() const {
-  const PortRef origin = network_.topology().origin;
+  const PortRef origin = home_;
   std::vector<PortRef> ports;
   std::vector<bool> entered(network_.topology().nodes.size());
   const auto enter = [&](PortRef at) {
@@ -67,7 +91,7 @@ void SubnetManager::assign_lids(const std::vector<PortRef>& ports) {
       port_info::lmc.set(info, 0);
     }
     info.subnet_prefix = 0xfe80000000000000;
-    info.master_sm_base_lid = network_.port(network_.topology().origin).info.base_lid;
+    info.master_sm_base_lid = network_.port(home_).info.base_lid;
   }
 }
 

@@ -4,15 +4,18 @@
 
 namespace ibsh::sim {
 
-/// The master SM, on the topology's first port. It sets device state directly, and sends no MADs.
+/// The master SM, on the topology's first port unless a snapshot has it elsewhere. It sets device state directly, and
+/// sends no MADs.
 class SubnetManager {
  public:
-  explicit SubnetManager(Network& network) : network_(network) { set_running(true); }
+  explicit SubnetManager(Network& network) : network_(network), home_(network.topology().origin) { set_running(true); }
 
   bool is_running() const { return is_running_; }
   void set_running(bool is_running);
   bool runs_at(model::PortRef at) const;
-  wire::SmInfo next_info();
+  wire::SmInfo next_info(model::PortRef at);
+  /// Puts SMs where a reading found them, without a sweep. All but the first master only answer SMInfo.
+  void take_places_from(const model::Fabric& reading);
 
   /// Sweeps if a link has changed: gives LIDs to ports that lack one, routes by min-hop, and activates links.
   void catch_up();
@@ -23,6 +26,9 @@ class SubnetManager {
   void assign_lids(const std::vector<model::PortRef>& ports);
 
   Network& network_;
+  model::PortRef home_;
+  model::Manager master_{wire::SmState::master};
+  std::map<model::PortRef, model::Manager> others_;
   bool is_running_ = false;
   bool is_sweep_due_ = false;
   std::uint32_t activity_ = 0;

@@ -37,13 +37,15 @@ struct Lab {
       const std::string& text, unsigned retries = 3, Loses loses = [](std::size_t) { return false; })
       : simulator(test::topology(text)),
         engine(std::make_unique<LossyLink>(simulator.open(simulator.ports().front()), std::move(loses)),
-               {.retries = retries}, {}, monitor) {}
+               {.retries = retries}, {}, monitor),
+        settings{.retries = retries} {}
 
-  model::Fabric discover() { return collect::discover(engine, {}); }
+  model::Fabric discover() { return collect::discover(engine, {}, settings); }
 
   Monitor monitor;
   sim::Simulator simulator;
   engine::Engine engine;
+  engine::Settings settings;
 };
 
 const std::vector<std::string> odd_cables{"s1/1-h1/1 4xHDR",   "s1/2-s1/3 1xDDR",   "s1/130-s2/2 4xFDR10",
@@ -112,7 +114,7 @@ TEST(Discovery, RecoversFromLosingAnyOneMad) {
   }
 }
 
-TEST(Discovery, IsMarkedPartialWheneverAMadIsLostForGood) {
+TEST(Discovery, IsWholeOrMarkedPartialWheneverAMadIsLostForGood) {
   EXPECT_THAT(test::failure_of([] { Lab(test::odd_fabric, 0, [](std::size_t) { return true; }).discover(); }),
               HasSubstr("TIMEOUT: the local port"));
   for (std::size_t n = 1, total = mads_in_a_sweep(); n < total; ++n) {
@@ -120,6 +122,11 @@ TEST(Discovery, IsMarkedPartialWheneverAMadIsLostForGood) {
       const model::Fabric fabric = Lab(test::odd_fabric, 0, [=](std::size_t number) {
                                      return from_then_on ? number >= n : number == n;
                                    }).discover();
+      // Without retries, a request still goes once more if another way to its node turns up.
+      if (!from_then_on && fabric.gaps.empty()) {
+        ASSERT_EQ(cables(fabric), odd_cables) << n;
+        continue;
+      }
       ASSERT_FALSE(fabric.gaps.empty()) << n;
       ASSERT_TRUE(from_then_on || fabric.links().size() >= 4 || n < 8) << n;
     }

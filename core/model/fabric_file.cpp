@@ -1,0 +1,13 @@
+#include "model/fabric_file.h"
+
+#include "model/snapshot.h"
+#include "model/topology.h"
+
+namespace ibsh::model {
+
+Fabric read_fabric_file(const std::string& path, Monitor& monitor) {
+  const TextFile file = TextFile::read(path);
+  return looks_like_snapshot(file) ? read_snapshot(file) : read_topology(file, monitor);
+}
+
+}  // namespace ibsh::model

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "base/monitor.h"
+#include "model/fabric.h"
+
+namespace ibsh::model {
+
+/// Reads a snapshot or a topology file, whichever it is.
+Fabric read_fabric_file(const std::string& path, Monitor& monitor);
+
+}  // namespace ibsh::model

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "base/text_file.h"
+#include "model/fabric.h"
+
+namespace ibsh::model {
+
+/// All that was read, as JSON. Names are left out: they come from the reader's node name map.
+std::string write_snapshot(const Fabric& fabric);
+
+/// Whether a file is meant as JSON.
+bool looks_like_snapshot(const TextFile& file);
+
+/// Fails, saying where, unless every value is in range and every reference leads somewhere.
+Fabric read_snapshot(const TextFile& file);
+
+}  // namespace ibsh::model

@@ -1,0 +1,132 @@
+#include "sim/twin.h"
+
+#include <fmt/core.h>
+
+namespace ibsh::sim {
+namespace {
+
+using model::NodeId;
+using model::PortRef;
+using namespace wire;
+
+/// Nothing is known of a node that did not answer, but that it is there.
+void add_stand_ins(model::Fabric& fabric) {
+  for (const model::Gap& gap : fabric.gaps) {
+    if (gap.kind != model::Gap::Kind::silent || gap.at.port == 0 || fabric.port(gap.at).peer) continue;
+    const auto id = static_cast<NodeId>(fabric.nodes.size());
+    model::Node node;
+    node.guid = node.system_guid = Guid{0x0200000000000000U + std::uint64_t{2} * id};
+    node.description = node.name = fmt::format("silent{}", id);
+    node.ports.resize(2);
+    fabric.nodes.push_back(std::move(node));
+    fabric.connect(gap.at, {id, 1});
+  }
+}
+
+/// The agent that has the counters that were read, at widths at which the same ones are saturated.
+PmaCapabilities capabilities_for(const model::CounterValues& values) {
+  PmaCapabilities capabilities;
+  bool has_narrow_traffic = false;
+  for (std::size_t i = 0; i < counter_count; ++i) {
+    const Counter& counter = counters()[i];
+    if (!values[i]) continue;
+    capabilities.mask |= counter.needs;
+    if (counter.kind == Counter::Kind::error || counter.kind == Counter::Kind::wait) {
+      const std::uint64_t most = counter.narrow->bits.most();
+      if (values[i]->count > most || (values[i]->count == most && !values[i]->saturated))
+        capabilities.mask2 |= PmaCapabilities::extended_errors;
+    } else {
+      has_narrow_traffic |= values[i]->saturated && values[i]->count < all_ones(64);
+    }
+  }
+  if (!has_narrow_traffic && !capabilities.has_extended()) capabilities.mask |= PmaCapabilities::extended_without_casts;
+  return capabilities;
+}
+
+void restore_counters(Device& device, const model::Node& node) {
+  std::optional<PmaCapabilities> agent;
+  for (std::size_t number = 0; number < node.ports.size(); ++number) {
+    const auto& saved = node.ports[number].counters;
+    if (!saved) continue;
+    for (std::size_t i = 0; i < counter_count; ++i) {
+      const std::uint64_t unit = counters()[i].kind == Counter::Kind::data ? bytes_per_data_unit : 1;
+      device.ports[number].counters[i] = saved->values[i].value_or(model::CounterValue{}).count / unit;
+    }
+    const PmaCapabilities needed = capabilities_for(saved->values);
+    const PmaCapabilities so_far = agent.value_or(needed);
+    agent = {static_cast<std::uint16_t>(so_far.mask | needed.mask), so_far.mask2 | needed.mask2};
+    if (!so_far.has_extended() || !needed.has_extended())
+      agent->mask &= static_cast<std::uint16_t>(~PmaCapabilities::extended_without_casts);
+  }
+  device.pma = agent.value_or(device.pma);
+}
+
+/// Stores a table in as many blocks as it takes, and at least one.
+template <class Layout, class Entry>
+void store_table(Device& device, PortNumber port, std::uint32_t first_block, const std::vector<Entry>& entries) {
+  const std::span bytes(reinterpret_cast<const std::uint8_t*>(entries.data()), entries.size() * sizeof(Entry));
+  std::size_t offset = 0;
+  do {
+    device.written_blocks[{Layout::id, port, first_block++}] = load<SmpData>(bytes, offset);
+  } while ((offset += sizeof(SmpData)) < bytes.size());
+}
+
+void restore_tables(Device& device, PortNumber number, const model::Port& port) {
+  if (port.p_keys) {
+    store_table<PKeyBlock>(device, number, 0, std::vector<Be16>(port.p_keys->begin(), port.p_keys->end()));
+    Be16& capacity =
+        device.end_port(number) == number ? device.node_info.partition_cap : device.switch_info.enforce_cap;
+    capacity = std::max(capacity.value(), static_cast<std::uint16_t>(port.p_keys->size()));
+  }
+  if (!port.qos) return;
+  for (const model::SlMap& map : port.qos->sl2vl) {
+    for (const PortNumber input : map.in_ports)
+      device.written_blocks[{SlToVlTable::id, number, device.is_switch() ? input : number}] = recast<SmpData>(map.vls);
+  }
+  if (port.qos->low) store_table<VlArbBlock>(device, number, first_low_vl_arb_block, *port.qos->low);
+  if (port.qos->high) store_table<VlArbBlock>(device, number, first_high_vl_arb_block, *port.qos->high);
+}
+
+void restore_port_infos(Network& network) {
+  for (NodeId id = 0; id < network.topology().nodes.size(); ++id) {
+    const auto& ports = network.topology().nodes[id].ports;
+    for (std::size_t number = 0; number < ports.size(); ++number) {
+      const model::Port& saved = ports[number];
+      DevicePort& port = network.device(id).ports[number];
+      // A link whose other end is unknown cannot be up here.
+      if (!saved.info || (number != 0 && has_link(*saved.info) != saved.peer.has_value())) continue;
+      port.info = *saved.info;
+      port.mellanox.link_speed_active = saved.rate.speed == fdr10 ? fdr10.code : 0;
+    }
+  }
+}
+
+}  // namespace
+
+std::unique_ptr<Simulator> make_twin(model::Fabric fabric) {
+  const std::size_t real_nodes = fabric.nodes.size();
+  add_stand_ins(fabric);
+  auto simulator = std::make_unique<Simulator>(std::move(fabric));
+  // The SM has swept once by now, so the switches have routes. What else it did is overwritten.
+  Network& network = simulator->network();
+  const model::Fabric& saved = network.topology();
+  restore_port_infos(network);
+  for (NodeId id = 0; id < saved.nodes.size(); ++id) {
+    const model::Node& node = saved.nodes[id];
+    Device& device = network.device(id);
+    device.faults.silent = id >= real_nodes;
+    device.node_info.partition_cap = node.p_key_capacity.value_or(device.node_info.partition_cap);
+    restore_counters(device, node);
+    for (std::size_t number = 0; number < node.ports.size(); ++number)
+      restore_tables(device, static_cast<PortNumber>(number), node.ports[number]);
+  }
+  for (const model::Loss& loss : saved.losses) {
+    if (loss.is_whole_node)
+      network.device(loss.at.node).faults.drop_percent =
+          static_cast<unsigned>(std::uint64_t{100} * loss.lost / loss.sent);
+  }
+  simulator->manager().take_places_from(saved);
+  return simulator;
+}
+
+}  // namespace ibsh::sim
