@@ -47,4 +47,10 @@ void AtomicFile::fail_to_write() const {
   fail(ErrorKind::io, "cannot write {}: {}", quote(path_), describe_errno(errno));
 }
 
+void write_atomically(const std::string& path, std::string_view text) {
+  AtomicFile file(path);
+  file.write({reinterpret_cast<const std::uint8_t*>(text.data()), text.size()});
+  file.commit();
+}
+
 }  // namespace ibsh

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <string_view>
 
 namespace ibsh {
 
@@ -24,5 +25,7 @@ class AtomicFile {
   std::string temporary_;
   int descriptor_ = -1;
 };
+
+void write_atomically(const std::string& path, std::string_view text);
 
 }  // namespace ibsh

@@ -1,11 +1,14 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <cstddef>
 #include <optional>
 #include <string_view>
 
 namespace ibsh {
+
+class Value;
 
 /// How long work reaches whoever waits for it: progress and warnings go out, a request to stop comes in.
 /// The base class shows nothing.
@@ -24,6 +27,16 @@ class Monitor {
   virtual std::optional<bool> confirm(std::string_view /*preamble*/, std::string_view /*question*/) {
     return std::nullopt;
   }
+
+  /// The lines of the terminal, if someone watches one and can press keys.
+  virtual std::optional<std::size_t> screen_lines() const { return std::nullopt; }
+  /// Fills that terminal with a heading and a table, and returns after `wait` of real time or with the first key.
+  virtual std::optional<char> show(std::string_view /*heading*/, const Value& /*table*/,
+                                   std::chrono::milliseconds /*wait*/) {
+    return std::nullopt;
+  }
+  /// Gives the terminal back as it was before the first `show`.
+  virtual void show_ended() {}
 
   enum class Stop { none, once, lasting };
 
