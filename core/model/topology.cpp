@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "model/node_names.h"
+#include "model/port_report.h"
 #include "model/topology_line.h"
 
 namespace ibsh::model {
@@ -26,9 +27,11 @@ class TopologyReader {
   Fabric read() && {
     file_.for_each_line([this](std::string_view text, std::size_t number) {
       line_ = number;
+      has_port_lines_ |= is_port_line(text);
       std::visit([this](const auto& line) { this->add(line); }, parse_line(text));
     });
     if (facts_line_ != 0) file_.fail_at(facts_line_, "no node follows this line; is the file cut short?");
+    if (fabric_.nodes.empty() && has_port_lines_) return read_port_report(file_);
     if (fabric_.nodes.empty()) {
       fail(ErrorKind::file, "{} describes no node: expected an ibsim topology or the output of ibnetdiscover",
            file_.name);
@@ -61,6 +64,12 @@ class TopologyReader {
   void add(const OriginLine& origin) {
     origin_ = origin;
     origin_line_ = line_;
+  }
+
+  void add(const UnreadLine& unread) {
+    if (fabric_.nodes.empty() || unread.port > fabric_.nodes.back().port_count()) return;
+    fabric_.gaps.push_back({{static_cast<NodeId>(fabric_.nodes.size() - 1), unread.port},
+                            "what lies behind this port could not be read when the file was written"});
   }
 
   void add(const FactLine& fact) {
@@ -188,6 +197,7 @@ class TopologyReader {
   const TextFile& file_;
   Monitor& monitor_;
   bool has_warned_ = false;
+  bool has_port_lines_ = false;
   std::size_t line_ = 0;
   Fabric fabric_;
   std::vector<std::string> ids_;
@@ -204,5 +214,18 @@ class TopologyReader {
 }  // namespace
 
 Fabric read_topology(const TextFile& file, Monitor& monitor) { return TopologyReader(file, monitor).read(); }
+
+bool states_guids(const TextFile& file) {
+  bool found = false;
+  file.for_each_line([&](std::string_view text, std::size_t /*number*/) {
+    if (found) return;
+    const Line line = parse_line(text);
+    const auto* fact = std::get_if<FactLine>(&line);
+    const auto* node = std::get_if<NodeLine>(&line);
+    found = is_port_line(text) || (fact != nullptr && fact->kind == FactLine::Kind::node_guid) ||
+            (node != nullptr && guid_in_id(node->id));
+  });
+  return found;
+}
 
 }  // namespace ibsh::model

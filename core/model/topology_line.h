@@ -48,13 +48,19 @@ struct OriginLine {
   Guid port;
 };
 
+/// `# Unread behind port 5`: `ib export` could not tell where this port of the node above leads.
+struct UnreadLine {
+  static constexpr std::string_view lead = "# Unread behind port";
+  PortNumber port = 0;
+};
+
 /// A warning that ibnetdiscover could not read something.
 struct FailureLine {};
 
 /// Comments, banners, prompts and other warnings.
 struct OtherLine {};
 
-using Line = std::variant<OtherLine, FailureLine, NodeLine, CableLine, FactLine, OriginLine>;
+using Line = std::variant<OtherLine, FailureLine, NodeLine, CableLine, FactLine, OriginLine, UnreadLine>;
 
 /// Fails if the line starts like a node, a cable or a fact but is none.
 Line parse_line(std::string_view text);

@@ -1,0 +1,53 @@
+#include "base/csv.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+
+namespace ibsh {
+namespace {
+
+/// Adds a line to the row that it starts or, inside quotes, continues.
+void add_line(CsvRow& row, std::string_view line, char separator) {
+  for (std::size_t i = 0; i < line.size(); ++i) {
+    std::string& cell = row.cells.back();
+    if (line[i] == '"' && row.is_unclosed && line.substr(i + 1).starts_with('"')) {
+      cell += line[i++];
+    } else if (line[i] == '"' && (row.is_unclosed || trim(cell).empty())) {
+      row.is_unclosed = !row.is_unclosed;
+    } else if (line[i] == separator && !row.is_unclosed) {
+      row.cells.emplace_back();
+    } else {
+      cell += line[i];
+    }
+  }
+  if (row.is_unclosed) row.cells.back() += ' ';
+}
+
+void tidy(std::string& cell) {
+  constexpr std::string_view no_break_space = "\xc2\xa0";
+  for (std::size_t at = 0; (at = cell.find(no_break_space, at)) != std::string::npos;)
+    cell.replace(at, no_break_space.size(), " ");
+  // The mark that keeps a cell from being run as a formula is no part of its text.
+  const bool is_marked = cell.starts_with('\'') && trim(std::string_view(cell).substr(1)).find_first_of("=+-@") == 0;
+  cell = std::string(trim(std::string_view(cell).substr(is_marked ? 1 : 0)));
+}
+
+}  // namespace
+
+std::vector<CsvRow> read_csv(const TextFile& file, char separator) {
+  std::vector<CsvRow> rows;
+  file.for_each_line([&](std::string_view line, std::size_t number) {
+    // The line comes trimmed, but tabs before it are empty cells.
+    while (separator == '\t' && line.data() != file.content.data() && *(line.data() - 1) == '\t')
+      line = {line.data() - 1, line.size() + 1};
+    if (rows.empty() || !rows.back().is_unclosed) rows.push_back({number, {""}});
+    add_line(rows.back(), line, separator);
+  });
+  for (CsvRow& row : rows) std::ranges::for_each(row.cells, tidy);
+  std::erase_if(
+      rows, [](const CsvRow& row) { return !row.is_unclosed && std::ranges::all_of(row.cells, &std::string::empty); });
+  return rows;
+}
+
+}  // namespace ibsh

@@ -1,0 +1,158 @@
+#include "model/diff.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "model/cable_changes.h"
+#include "model/name_index.h"
+
+namespace ibsh::model {
+namespace {
+
+using enum Change::Kind;
+
+/// The nodes without a partner that lie behind a port which the other side could not see through.
+std::vector<bool> hidden_nodes(const Side& side, const Side& other) {
+  std::vector<bool> hidden(side.fabric().nodes.size());
+  std::vector<NodeId> queue;
+  const auto hide = [&](NodeId id) {
+    if (side.partner(id) || hidden[id]) return;
+    hidden[id] = true;
+    if (side.node(id).is_switch()) queue.push_back(id);
+  };
+  for (const Link& link : side.fabric().links()) {
+    for (const auto& [near, far] : {std::pair(link.a, link.b), std::pair(link.b, link.a)}) {
+      const auto end = side.partner(near);
+      // No sweep passes through an adapter, other than the one that it starts from.
+      const bool leads_on = end && (other.node(end->node).is_switch() || *end == other.fabric().origin);
+      if (leads_on && !other.knows_cable_at(*end)) hide(far.node);
+    }
+  }
+  while (!queue.empty()) {
+    const Node& node = side.node(queue.back());
+    queue.pop_back();
+    for (const Port& port : node.ports) {
+      if (port.peer) hide(port.peer->node);
+    }
+  }
+  return hidden;
+}
+
+void list_lone_nodes(Change::Kind kind, const Side& side, const std::vector<bool>& hidden, Unseen& unseen,
+                     std::vector<Change>& changes) {
+  for (const NodeId id : side.fabric().nodes_in_order()) {
+    const Node& node = side.node(id);
+    if (hidden[id]) unseen.nodes.push_back(node.name);
+    if (hidden[id] || side.partner(id)) continue;
+    Change& change = changes.emplace_back(change_at(kind, node));
+    Value& place = kind == node_removed ? change.before : change.after;
+    const auto linked = node.linked_ports();
+    const auto peer = linked.size() == 1 ? node.ports[linked.front()].peer : std::nullopt;
+    place = peer ? side.fabric().label(*peer) : counted(linked.size(), "cable");
+    if (!peer) continue;
+    change.port = linked.front();
+    change.peer_name = side.node(peer->node).name;
+    change.peer_port = peer->port;
+  }
+}
+
+bool is_named(const Node& node) { return node.description && !trim(*node.description).empty(); }
+
+class NodeComparison {
+ public:
+  NodeComparison(const Side& before, const Side& after, std::vector<Change>& changes)
+      : before_(before), after_(after), changes_(changes) {}
+
+  void compare(NodeId id) {
+    const Node& is = after_.node(id);
+    const Node& was = before_.node(*after_.partner(id));
+    if (!is_same_device(was, is)) return compare_identities(was, is);
+    // The ports of one adapter, as nodes of a port report, have one name between them.
+    if (before_.partner(*after_.partner(id)) == id && is_named(was) && is_named(is) && was.name != is.name)
+      add(change_at(node_renamed, is), was.name, is.name);
+    if (was.firmware && is.firmware && was.firmware != is.firmware) {
+      const auto text = [&](const Firmware& firmware) {
+        const bool is_other_board = was.firmware->psid != is.firmware->psid;
+        return to_string(firmware.version) + (is_other_board ? fmt::format(" ({})", firmware.psid) : "");
+      };
+      add(change_at(firmware_changed, is), text(*was.firmware), text(*is.firmware));
+    }
+    for (unsigned number = 0; number <= (is.is_switch() ? 0U : is.port_count()); ++number)
+      compare_lids({id, static_cast<PortNumber>(number)});
+  }
+
+ private:
+  void add(Change change, Value before, Value after) {
+    change.before = std::move(before);
+    change.after = std::move(after);
+    changes_.push_back(std::move(change));
+  }
+
+  void compare_identities(const Node& was, const Node& is) {
+    const bool is_other_name = is_named(was) && is_named(is) && !names_agree(was.name, is.name);
+    if (was.guid == no_guid || is.guid == no_guid) {
+      if (is_other_name) add(change_at(node_replaced, is), was.name, is.name);
+      return;
+    }
+    const auto identity = [&](const Node& node) {
+      return is_other_name ? fmt::format("{} ({})", to_string(node.guid), node.name) : to_string(node.guid);
+    };
+    add(change_at(node_replaced, is), identity(was), identity(is));
+  }
+
+  void compare_lids(PortRef at) {
+    const PortRef old_at = *after_.partner(at);
+    if (old_at.port > before_.node(old_at.node).port_count()) return;
+    const Port& was = before_.fabric().port(old_at);
+    const Port& is = after_.fabric().port(at);
+    // Without PortInfo, no LID may only mean that none is known.
+    if (was.lid == is.lid || (!was.lid && !was.info) || (!is.lid && !is.info)) return;
+    add(change_at(lid_changed, after_.node(at.node), at.port), was.lid.value_or(Lid{}), is.lid.value_or(Lid{}));
+  }
+
+  const Side& before_;
+  const Side& after_;
+  std::vector<Change>& changes_;
+};
+
+}  // namespace
+
+std::string_view to_string(Change::Kind kind) {
+  switch (kind) {
+    case node_removed: return "node_removed";
+    case link_removed: return "link_removed";
+    case link_degraded: return "link_degraded";
+    case link_moved: return "link_moved";
+    case node_replaced: return "node_replaced";
+    case node_added: return "node_added";
+    case link_added: return "link_added";
+    case link_improved: return "link_improved";
+    case node_renamed: return "node_renamed";
+    case firmware_changed: return "firmware_changed";
+    case lid_changed: break;
+  }
+  return "lid_changed";
+}
+
+Differences compare(const Fabric& before, const Fabric& after) {
+  Side old_side(before);
+  Side new_side(after);
+  pair_nodes(old_side, new_side);
+  const std::vector<bool> unread_after = hidden_nodes(old_side, new_side);
+  const std::vector<bool> unread_before = hidden_nodes(new_side, old_side);
+
+  Differences out;
+  list_lone_nodes(node_removed, old_side, unread_after, out.unread_after, out.changes);
+  list_lone_nodes(node_added, new_side, unread_before, out.unread_before, out.changes);
+  compare_cables(old_side, new_side, unread_after, unread_before, out);
+  NodeComparison nodes(old_side, new_side, out.changes);
+  for (const NodeId id : after.nodes_in_order()) {
+    if (new_side.partner(id)) nodes.compare(id);
+  }
+  std::ranges::stable_sort(out.changes, {}, &Change::kind);
+  return out;
+}
+
+}  // namespace ibsh::model

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "base/value.h"
+#include "model/fabric.h"
+
+namespace ibsh::model {
+
+struct Change {
+  /// In the order of a report.
+  enum class Kind {
+    node_removed,
+    link_removed,
+    link_degraded,
+    link_moved,
+    node_replaced,
+    node_added,
+    link_added,
+    link_improved,
+    node_renamed,
+    firmware_changed,
+    lid_changed,
+  };
+
+  Kind kind = Kind::node_removed;
+  std::optional<Guid> guid;
+  std::string name;
+  std::optional<PortNumber> port;
+  Value before;
+  Value after;
+  std::optional<std::string> peer_name;
+  std::optional<PortNumber> peer_port;
+};
+
+std::string_view to_string(Change::Kind kind);
+
+/// What one fabric has, where the other could not be read.
+struct Unseen {
+  std::vector<std::string> nodes;
+  std::vector<std::string> cables;  ///< between nodes that both have
+};
+
+struct Differences {
+  std::vector<Change> changes;
+  Unseen unread_after;
+  Unseen unread_before;
+};
+
+/// Each change once: a node that came or went stands for its cables, and a new device for its LID and firmware.
+/// What either fabric does not know is no change.
+Differences compare(const Fabric& before, const Fabric& after);
+
+}  // namespace ibsh::model

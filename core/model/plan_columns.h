@@ -1,0 +1,26 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace ibsh::model {
+
+/// Where a cabling plan's sheet has what.
+struct PlanColumns {
+  struct End {
+    std::size_t name = 0;
+    std::size_t port = 0;
+  };
+
+  std::array<End, 2> ends{{{0, 1}, {2, 3}}};
+  std::vector<std::size_t> rates;  ///< a rate, or a width and a speed
+};
+
+/// Understands headings such as `a_name, a_port, b_name, b_port` and `Switch, Switch port, Host, Host port`.
+/// None unless they name two ports, and a node for each.
+std::optional<PlanColumns> find_plan_columns(std::span<const std::string> headings);
+
+}  // namespace ibsh::model

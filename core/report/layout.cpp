@@ -1,0 +1,195 @@
+#include "report/layout.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/text.h"
+#include "model/target.h"
+#include "report/pods.h"
+#include "report/tiers.h"
+
+namespace ibsh::report {
+namespace {
+
+using model::NodeId;
+
+constexpr double letter_width = 6.7;
+constexpr double least_labelled_pitch = 17;
+constexpr double caption_width = 64;
+constexpr double row_width = Layout::width - caption_width;
+
+template <class Number>
+double real(Number number) {
+  return static_cast<double>(number);
+}
+
+/// Names that are alike mostly differ at their ends.
+std::string shortened(std::string_view name) {
+  constexpr std::size_t longest = 22;
+  if (display_width(name) <= longest) return std::string(name);
+  std::size_t start = name.size() - longest + 1;
+  while (start < name.size() && (static_cast<unsigned char>(name[start]) & 0xc0U) == 0x80U) ++start;
+  return "…" + std::string(name.substr(start));
+}
+
+std::string tier_name(std::size_t index, std::size_t count) {
+  constexpr std::array<std::string_view, 3> names{"Leaves", "Spines", "Core"};
+  if (count == 1) return "Switches";
+  return count <= names.size() ? std::string(names[index]) : fmt::format("Tier {}", index + 1);
+}
+
+class Arrangement {
+ public:
+  explicit Arrangement(const model::Fabric& fabric) : fabric_(fabric), rows_(rows_of(fabric)) {
+    for (const model::Node& node : fabric.nodes) ++name_counts_[node.name];
+  }
+
+  Layout lay_out() && {
+    const bool has_room = std::ranges::all_of(
+        rows_, [](const auto& row) { return real(row.size()) * least_labelled_pitch <= row_width; });
+    if (rows_.empty()) {
+      layout_.height = place_labelled(fabric_.nodes_in_order(), 20, "Hosts") + 20;
+    } else if (has_room) {
+      place_in_rows();
+    } else {
+      place_in_frames();
+    }
+    return std::move(layout_);
+  }
+
+ private:
+  std::string label_of(NodeId id) const {
+    const model::Node& node = fabric_.nodes[id];
+    // Factory descriptions tell nothing apart.
+    if (name_counts_.at(node.name) > 1) return "…" + to_string(node.guid).substr(12);
+    return shortened(node.name.starts_with("MF0;") ? model::host_name(node.name) : node.name);
+  }
+
+  /// Spreads nodes over a row whose top is at `y`, and returns its bottom.
+  double place_labelled(const std::vector<NodeId>& row, double y, std::string caption) {
+    const double pitch = row_width / real(row.size());
+    double length = 0;
+    for (const NodeId id : row) length = std::max(length, real(display_width(label_of(id))) * letter_width + 14);
+    const bool is_upright = length > pitch - 6;
+    const bool is_of_switches = fabric_.nodes[row.front()].is_switch();
+    const double width =
+        is_upright ? std::min(pitch - 3, 26.0) : std::min(pitch - 6, std::max(length, is_of_switches ? 120.0 : 0));
+    const double height = is_upright ? length : 24 + 6 * real(is_of_switches);
+    double x = caption_width + pitch / 2;
+    for (const NodeId id : row) {
+      layout_.nodes[id] = {{x, y + height / 2, width, height}, {label_of(id), is_upright}};
+      x += pitch;
+    }
+    layout_.captions.push_back({y + height / 2, std::move(caption)});
+    return y + height;
+  }
+
+  /// Each host once, in the order of the leaves; none unless all of them are on leaves and there is room.
+  std::vector<NodeId> unfolded_hosts() const {
+    std::vector<NodeId> hosts;
+    for (const auto& row : rows_) {
+      for (const NodeId id : row) {
+        for (const model::Link& link : host_links(fabric_, id)) {
+          if (std::ranges::count(hosts, link.b.node) == 0) hosts.push_back(link.b.node);
+          if (&row != &rows_.front() || real(hosts.size()) * least_labelled_pitch > row_width) return {};
+        }
+      }
+    }
+    return hosts;
+  }
+
+  void place_in_rows() {
+    constexpr double between_tiers = 130;
+    constexpr double to_hosts = 56;
+    const auto hosts = unfolded_hosts();
+    double y = 44 - between_tiers;
+    for (std::size_t tier = rows_.size(); tier-- > 0;) {
+      y = place_labelled(rows_[tier], y + between_tiers, tier_name(tier, rows_.size()));
+      if (!hosts.empty()) continue;
+      for (const NodeId id : rows_[tier]) {
+        const Box& box = layout_.nodes[id].box;
+        fold_hosts(id, {box.x, tier == 0 ? y + to_hosts : box.top() - 30, std::min(box.width, 44.0), 18});
+      }
+    }
+    if (hosts.empty()) layout_.captions.push_back({y + to_hosts, "Hosts"});
+    layout_.height = (hosts.empty() ? y + to_hosts + 9 : place_labelled(hosts, y + to_hosts + 14, "Hosts")) + 16;
+  }
+
+  void fold_hosts(NodeId id, const Box& box) {
+    if (!host_links(fabric_, id).empty()) layout_.nodes[id].folded_hosts = box;
+  }
+
+  /// Fills a frame whose top left corner is given, and returns its bottom.
+  double place_frame(const Rows& rows, double left, double top, double width, std::string title) {
+    constexpr double padding = 10;
+    constexpr double least_pitch = 11;
+    const double inner = width - 2 * padding;
+    const auto per_line = static_cast<std::size_t>(inner / least_pitch);
+    std::size_t hosts = 0;
+    std::size_t switches = 0;
+    double y = top + 44;
+    for (std::size_t tier = rows.size(); tier-- > 0;) {
+      const std::vector<NodeId>& row = rows[tier];
+      const std::size_t lines = (row.size() + per_line - 1) / per_line;
+      for (std::size_t i = 0; i < row.size(); ++i) {
+        const std::size_t columns = (row.size() + lines - 1) / lines;
+        const double pitch = inner / real(columns);
+        const std::size_t own_hosts = host_links(fabric_, row[i]).size();
+        if (i > 0 && i % columns == 0) y += hosts > 0 ? 46 : 16;
+        const Box box{left + padding + pitch * (real(i % columns) + 0.5), y, std::min(pitch - 3, 14.0), 10};
+        layout_.nodes[row[i]] = {.box = box, .frame = layout_.frames.size()};
+        fold_hosts(row[i], {box.x, y + 23, box.width, 12});
+        hosts += own_hosts;
+      }
+      switches += row.size();
+      if (tier > 0) y += width > Layout::width / 2 ? 130 : 56;
+    }
+    y += hosts > 0 ? 42 : 18;
+    const std::string remark =
+        hosts > 0 ? counted(hosts, "host") : fmt::format("{} switch{}", switches, switches == 1 ? "" : "es");
+    layout_.frames.push_back({{left + width / 2, (top + y) / 2, width, y - top}, std::move(title), remark});
+    return y;
+  }
+
+  std::string title_of(const Rows& pod, double width) const {
+    const auto& leaves = *std::ranges::find_if(pod, [](const auto& row) { return !row.empty(); });
+    const std::string first = label_of(leaves.front());
+    const std::string both = fmt::format("{} to {}", first, label_of(leaves.back()));
+    const bool has_room = real(display_width(both)) * letter_width + 90 < width;
+    if (leaves.size() == 1) return first;
+    return has_room ? both : first + " …";
+  }
+
+  void place_in_frames() {
+    constexpr double gap = 16;
+    const auto pods = rows_.size() >= 3 ? pods_of(fabric_, rows_) : std::vector<Rows>();
+    if (pods.size() < 2) {
+      layout_.height = place_frame(rows_, 1, 1, Layout::width - 2, "All switches, leaves at the bottom") + 2;
+      return;
+    }
+    double bottom = place_frame({rows_.back()}, 1, 1, Layout::width - 2, tier_name(rows_.size() - 1, rows_.size()));
+    const std::size_t lines = (pods.size() + 3) / 4;
+    const std::size_t columns = (pods.size() + lines - 1) / lines;
+    const double width = (Layout::width - 2 + gap) / real(columns) - gap;
+    double top = 0;
+    for (std::size_t i = 0; i < pods.size(); ++i) {
+      if (i % columns == 0) top = bottom + (i == 0 ? 3 * gap : gap);
+      const double left = 1 + real(i % columns) * (width + gap);
+      bottom = std::max(bottom, place_frame(pods[i], left, top, width, title_of(pods[i], width)));
+    }
+    layout_.height = bottom + 2;
+  }
+
+  const model::Fabric& fabric_;
+  Rows rows_;
+  std::map<std::string_view, unsigned> name_counts_;
+  Layout layout_;
+};
+
+}  // namespace
+
+Layout lay_out(const model::Fabric& fabric) { return Arrangement(fabric).lay_out(); }
+
+}  // namespace ibsh::report

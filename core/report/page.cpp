@@ -1,0 +1,178 @@
+#include "report/page.h"
+
+#include <fmt/chrono.h>
+
+#include <algorithm>
+#include <map>
+
+#include "base/cells.h"
+#include "base/text.h"
+#include "model/traits.h"
+#include "page_parts.h"
+#include "report/picture.h"
+#include "report/wording.h"
+
+namespace ibsh::report {
+namespace {
+
+using checks::Finding;
+using checks::Severity;
+using model::Fabric;
+using model::Node;
+
+/// Fills in each {{name}} in one pass, so that nothing filled in is ever searched.
+std::string filled(std::string_view pattern, const std::map<std::string_view, std::string>& parts) {
+  std::string out;
+  for (std::size_t open = 0; (open = pattern.find("{{")) != std::string_view::npos;) {
+    const std::size_t close = pattern.find("}}", open);
+    out.append(pattern.substr(0, open)).append(parts.at(pattern.substr(open + 2, close - open - 2)));
+    pattern.remove_prefix(close + 2);
+  }
+  return out.append(pattern);
+}
+
+std::string row_html(const std::string& attributes, const List& cells) {
+  std::string out = "<tr" + attributes + '>';
+  for (const Value& cell : cells) out.append("<td>").append(html_text(cell_text(cell, "?")));
+  return out + '\n';
+}
+
+/// A browser lays out only the first rows. page.js finds the rest in the template.
+std::string table_body(const std::vector<std::string>& rows) {
+  constexpr std::size_t shown = 50;
+  const auto first = std::span(rows).first(std::min(rows.size(), shown));
+  return fmt::format("<tbody>\n{}</tbody><template>\n{}</template>", join(first, ""),
+                     join(std::span(rows).subspan(first.size()), ""));
+}
+
+std::string finding_rows(const Fabric& fabric, std::span<const Finding> findings) {
+  const auto place = [&](const std::optional<checks::Place>& at) { return at ? place_text(fabric, *at) : ""; };
+  std::vector<std::string> rows;
+  for (const Finding& finding : findings) {
+    const std::size_t number = rows.size() + 1;
+    const std::string severity = to_string(finding.severity);
+    rows.push_back(row_html(
+        fmt::format(R"( id="finding-{}" class="{}")", number, severity),
+        {number, severity, finding.code, place(finding.at), place(finding.peer), finding.message, finding.hint}));
+  }
+  return table_body(rows);
+}
+
+/// The error counters of both ends, added up; unknown unless both were read.
+Value errors_on(const Fabric& fabric, const model::Link& link) {
+  model::CounterValue sum;
+  for (const model::PortRef end : {link.a, link.b}) {
+    const auto& counters = fabric.port(end).counters;
+    for (std::size_t i = 0; i < wire::counter_count; ++i) {
+      const wire::Counter& counter = wire::counters()[i];
+      const auto value = counters ? counters->values[i] : std::nullopt;
+      if (counter.kind != wire::Counter::Kind::error || (!value && counter.needs != 0)) continue;
+      if (!value) return {};
+      sum = {sum.count + std::min(value->count, UINT64_MAX - sum.count), sum.saturated || value->saturated};
+    }
+  }
+  return fmt::format("{}{}", sum.count, sum.saturated ? "+" : "");
+}
+
+std::string link_rows(const Fabric& fabric, std::span<const Finding> findings) {
+  std::multimap<model::PortRef, const Finding*> by_port;
+  for (const Finding& finding : findings) {
+    if (!finding.at || !finding.at->port || finding.severity == Severity::info) continue;
+    const model::PortRef at{finding.at->node, *finding.at->port};
+    by_port.emplace(std::min(at, fabric.port(at).peer.value_or(at)), &finding);
+  }
+  std::vector<std::string> bad;
+  std::vector<std::string> good;
+  for (const model::Link& link : fabric.links()) {
+    const auto [first, last] = by_port.equal_range(std::min(link.a, link.b));
+    List codes;
+    for (auto entry = first; entry != last; ++entry) codes.emplace_back(entry->second->code);
+    const Node& a = fabric.nodes[link.a.node];
+    const Node& b = fabric.nodes[link.b.node];
+    const wire::Rate rate = rate_of(fabric, link);
+    const std::string attributes =
+        fmt::format(R"( data-guids="{} {}"{})", to_string(a.guid), to_string(b.guid),
+                    first != last ? fmt::format(R"( class="{}")", to_string(first->second->severity)) : "");
+    (first != last ? bad : good)
+        .push_back(
+            row_html(attributes, {a.name, link.a.port, b.name, link.b.port, name_of(rate.width), name_of(rate.speed),
+                                  name_of(state_of(fabric, link)), errors_on(fabric, link), codes}));
+  }
+  std::ranges::move(good, std::back_inserter(bad));
+  return table_body(bad);
+}
+
+std::string node_rows(const Fabric& fabric) {
+  std::vector<std::string> rows;
+  for (const model::NodeId id : fabric.nodes_in_order()) {
+    const Node& node = fabric.nodes[id];
+    List lids;
+    for (const model::Port& port : node.ports) {
+      if (port.lid) lids.emplace_back(*port.lid);
+    }
+    const auto hottest = std::ranges::max_element(node.temperatures, {}, &model::Temperature::celsius);
+    rows.push_back(
+        row_html("", {node.name, to_string(node.type), node.guid, lids, node.linked_ports().size(), node.port_count(),
+                      node.firmware ? node.firmware->psid : "", node.firmware ? to_string(node.firmware->version) : "",
+                      hottest != node.temperatures.end() ? Value(hottest->celsius) : Value("")}));
+  }
+  return table_body(rows);
+}
+
+std::string rate_list(const Fabric& fabric) {
+  std::map<std::string, std::size_t> counts;
+  for (const model::Link& link : fabric.links()) ++counts[model::rate_text(rate_of(fabric, link))];
+  std::vector<std::pair<std::string, std::size_t>> rates(counts.begin(), counts.end());
+  std::ranges::stable_sort(rates, std::greater(), [](const auto& rate) { return rate.second; });
+  std::vector<std::string> words;
+  words.reserve(rates.size());
+  for (const auto& [rate, count] : rates)
+    words.push_back(fmt::format("{} at {}", count, rate.empty() ? "an unknown rate" : rate));
+  return html_text(join(words, ", "));
+}
+
+struct Verdict {
+  std::string style;
+  std::string text;
+};
+
+Verdict verdict_on(const Fabric& fabric, std::span<const Finding> findings) {
+  std::vector<std::string> counts;
+  for (const Severity severity : {Severity::error, Severity::warning}) {
+    const auto count = static_cast<std::size_t>(std::ranges::count(findings, severity, &Finding::severity));
+    if (count > 0) counts.push_back(counted(count, to_string(severity)));
+  }
+  if (!counts.empty()) return {to_string(findings.front().severity), join(counts, " and ")};
+  if (fabric.topics.empty()) return {"info", "No fault in the cabling; a topology file tells no more"};
+  if (!fabric.gaps.empty() || !fabric.unread.empty()) return {"info", "No fault in what could be read"};
+  return {"good", "No fault found"};
+}
+
+}  // namespace
+
+std::string to_html(const Fabric& fabric, std::span<const Finding> findings, std::string_view source) {
+  const auto count = [&](auto test) { return std::to_string(std::ranges::count_if(fabric.nodes, test)); };
+  const Verdict verdict = verdict_on(fabric, findings);
+  const std::string time = fabric.taken_at
+                               ? fmt::format(", read at {:%Y-%m-%d %H:%M:%S} UTC",
+                                             fmt::gmtime(std::chrono::system_clock::to_time_t(*fabric.taken_at)))
+                               : "";
+  return filled(page_html,
+                {{"style", page_css},
+                 {"script", page_js},
+                 {"source", html_text(source) + time},
+                 {"verdict_style", verdict.style},
+                 {"verdict", verdict.text},
+                 {"partial", fabric.gaps.empty() ? " hidden" : ""},
+                 {"switches", count(&Node::is_switch)},
+                 {"adapters", count([](const Node& node) { return !node.is_switch() && !is_aggregation_node(node); })},
+                 {"links", std::to_string(fabric.links().size())},
+                 {"rates", rate_list(fabric)},
+                 {"findings_hidden", findings.empty() ? " hidden" : ""},
+                 {"finding_rows", finding_rows(fabric, findings)},
+                 {"picture", draw_fabric(fabric, findings)},
+                 {"link_rows", link_rows(fabric, findings)},
+                 {"node_rows", node_rows(fabric)}});
+}
+
+}  // namespace ibsh::report

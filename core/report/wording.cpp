@@ -1,0 +1,49 @@
+#include "report/wording.h"
+
+#include <algorithm>
+#include <map>
+
+#include "base/text.h"
+
+namespace ibsh::report {
+
+std::string escaped(std::string_view text, std::initializer_list<std::pair<char, std::string_view>> replacements) {
+  std::string out;
+  for (const char c : text) {
+    const auto found = std::ranges::find(replacements, c, &std::pair<char, std::string_view>::first);
+    if (found != replacements.end()) {
+      out += found->second;
+    } else {
+      out += c;
+    }
+  }
+  return out;
+}
+
+std::string html_text(std::string_view text) {
+  return escaped(printable_lines(text),
+                 {{'&', "&amp;"}, {'<', "&lt;"}, {'>', "&gt;"}, {'"', "&quot;"}, {'\'', "&#39;"}});
+}
+
+std::string place_text(const model::Fabric& fabric, const checks::Place& place) {
+  return place.port.value_or(0) != 0 ? fabric.label({place.node, *place.port}) : fabric.nodes[place.node].name;
+}
+
+std::vector<unsigned> copy_numbers(const model::Fabric& fabric) {
+  std::map<Guid, unsigned> seen;
+  std::vector<unsigned> numbers;
+  numbers.reserve(fabric.nodes.size());
+  for (const model::Node& node : fabric.nodes) numbers.push_back(++seen[node.guid]);
+  return numbers;
+}
+
+std::optional<double> bytes_per_second(const wire::Rate& rate) {
+  constexpr std::array<double, wire::widths.size()> lanes{1, 2, 4, 8, 12};
+  constexpr std::array<double, wire::speeds.size()> gigabits{2, 4, 8, 10, 14.0625 * 64 / 66, 25, 50, 100, 200};
+  static_assert(lanes.back() > 0 && gigabits.back() > 0);
+  const auto width = rate.width ? rank(*rate.width) : std::nullopt;
+  const auto speed = rate.speed ? rank(*rate.speed) : std::nullopt;
+  return width && speed ? std::optional(lanes[*width] * gigabits[*speed] * 1e9 / 8) : std::nullopt;
+}
+
+}  // namespace ibsh::report

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <initializer_list>
+
+#include "checks/finding.h"
+
+namespace ibsh::report {
+
+/// `text`, with each of these characters replaced.
+std::string escaped(std::string_view text, std::initializer_list<std::pair<char, std::string_view>> replacements);
+
+/// Safe between HTML's tags, and in a quoted attribute.
+std::string html_text(std::string_view text);
+
+/// "leaf2/5", or "leaf2" for a node as a whole.
+std::string place_text(const model::Fabric& fabric, const checks::Place& place);
+
+/// For each node, 1; for a second node with one GUID, 2, and so on.
+std::vector<unsigned> copy_numbers(const model::Fabric& fabric);
+
+/// What a link can carry each way, after encoding.
+std::optional<double> bytes_per_second(const wire::Rate& rate);
+
+}  // namespace ibsh::report
