@@ -38,10 +38,10 @@ std::string banner(const commands::SessionOptions& options) {
         fmt::format("This fabric is simulated, from {}. No real device is touched.\n", printable(*options.topology));
   } else if (options.simulate) {
     text += R"(This fabric is simulated: an HDR fat tree of 16 hosts with a few planted faults. Try:
-  ib links                   two of them run below 4x HDR
-  ib counters                two ports have errors
+  ib check                   find them
+  ib links                   list the cables
   ib get portinfo leaf2/5    look closer
-  ib sim silence leaf4       break more, then `ib discover`
+  ib sim silence leaf4       break more, then `ib check` again
 )";
   }
   return text;

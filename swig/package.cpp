@@ -3,6 +3,7 @@
 #include "commands/dispatch.h"
 #include "scripts/library.h"
 #include "swig/ibis_session.h"
+#include "swig/site_script.h"
 
 extern "C" {
 int Ibisbindings_Init(Tcl_Interp* interp);  // NOLINT(readability-identifier-naming)
@@ -72,6 +73,7 @@ int install(Tcl_Interp* interp, std::shared_ptr<commands::Session> session, Dial
   if (Context::exists(interp)) return TCL_OK;
   if (ibsh_process_session == nullptr) {
     ibsh_process_session = new std::shared_ptr(session);
+    session->set_site_script_loader(load_site_script);
     Tcl_CreateExitHandler(end_process_session, nullptr);
   }
   Context::create(interp, std::move(session), dialect);

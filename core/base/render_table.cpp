@@ -12,6 +12,7 @@ namespace {
 constexpr std::string_view unknown_mark = "?";
 constexpr std::string_view gap = "  ";
 constexpr std::string_view bold = "1";
+constexpr std::string_view faint = "2";
 constexpr std::size_t wrapped_width = 64;
 
 std::string painted(const std::string& text, std::string_view style, bool colour) {
@@ -25,6 +26,7 @@ std::string_view style_of(std::string_view key, std::string_view text) {
   constexpr std::string_view yellow = "33";
   if (text == unknown_mark) return yellow;
   if (key == "state") return text == "Active" || text == "Master" ? green : red;
+  if (key == "severity" && text != "info") return text == "error" ? red : yellow;
   if (key == "errors" && text != "none") return red;
   return {};
 }
@@ -55,6 +57,13 @@ Column make_column(std::string_view key, const List& rows) {
 std::string grid(const List& rows, std::string_view indent, bool colour) {
   std::vector<Column> columns;
   for (const std::string_view key : column_keys(rows)) columns.push_back(make_column(key, rows));
+  // Hints are long and often alike, so each goes under the last row that it is for.
+  std::vector<std::string> hints;
+  if (columns.size() > 1 && columns.back().key == "hint") {
+    hints = std::move(columns.back().cells);
+    hints.emplace_back();
+    columns.pop_back();
+  }
   std::string out;
   for (std::size_t line = 0; line <= rows.size(); ++line) {
     out += indent;
@@ -66,6 +75,9 @@ std::string grid(const List& rows, std::string_view indent, bool colour) {
       out += gap;
     }
     end_line(out);
+    if (line > 0 && !hints.empty() && !hints[line].empty() && hints[line] != hints[line + 1])
+      out += fmt::format("{}{:{}}{}\n", indent, "", columns.front().width + gap.size(),
+                         painted("-> " + hints[line], faint, colour));
   }
   return out;
 }

@@ -27,18 +27,24 @@ struct Finding {
   std::optional<Place> at;    ///< none for the fabric as a whole
   std::optional<Place> peer;  ///< the other end of the cable, or the other party
   std::string message;
-  std::string hint;  ///< the next step
+  std::string hint;              ///< the next step
+  bool stands_for_more = false;  ///< its message names further places
 };
 
-/// Per counter, the highest count that is no finding; none for one that is not judged.
+/// Per counter, the highest count that is no finding.
 using Thresholds = std::array<std::optional<std::uint64_t>, wire::counter_count>;
 
 struct Options {
   wire::Rate expected;                         ///< the least that a link should run at
-  std::optional<Thresholds> thresholds;        ///< instead of the built-in ones
+  Thresholds thresholds;                       ///< each takes the place of the built-in one
   const model::Fabric* baseline = nullptr;     ///< an earlier reading: only what was counted since is judged
   std::set<std::string, std::less<>> skipped;  ///< codes
+  bool judges_qos = false;
 };
+
+std::vector<std::string> built_in_codes();
+/// What a live fabric must be read for.
+model::Topics topics_for(const Options& options);
 
 /// Judges what `fabric` holds, and says what it could not judge. Worst first; places refer to `fabric`.
 std::vector<Finding> run_checks(const model::Fabric& fabric, const Options& options = {});

@@ -1,11 +1,65 @@
-#include "checks/finding.h"
+#include "checks/family.h"
 
 namespace ibsh::checks {
+namespace {
 
-std::vector<Finding> run_checks(const model::Fabric& fabric, const Options& /*options*/) {
-  std::vector<Finding> findings;
-  for (const model::Gap& gap : fabric.gaps)
-    findings.push_back({Severity::warning, "incomplete", gap.at, fabric.port(gap.at).peer, gap.what, "check again"});
+using model::Topic;
+
+struct Family {
+  std::vector<std::string_view> codes;
+  std::optional<Topic> needs;  ///< without it the family has nothing to judge
+  void (*check)(const model::Fabric&, const Options&, Findings&);
+};
+
+/// Causes come before their effects: findings of one severity are listed in this order.
+const std::vector<Family>& families() {
+  static const std::vector<Family> all{
+      {{"no_sm", "multiple_masters"}, Topic::managers, check_managers},
+      {{"duplicate_guid", "duplicate_lid"}, {}, check_addresses},
+      {{"unresponsive", "lossy_link"}, Topic::losses, check_reach},
+      {{"port_state"}, Topic::ports, check_port_states},
+      {{"link_width", "link_speed"}, {}, check_rates},
+      {{"port_errors", "counter_saturated", "counter_reset"}, Topic::counters, check_counters},
+      {{"pkey"}, Topic::p_keys, check_partitions},
+      {{"mtu_mismatch"}, Topic::ports, check_mtus},
+      {{"vl_mismatch"}, Topic::qos, check_lanes},
+      {{"temperature"}, Topic::temperature, check_temperatures},
+      {{"firmware_mixed"}, Topic::firmware, check_firmware},
+  };
+  return all;
+}
+
+bool is_wanted(const Family& family, const Options& options) {
+  return std::ranges::any_of(family.codes, [&](std::string_view code) { return !options.skipped.contains(code); });
+}
+
+}  // namespace
+
+std::vector<std::string> built_in_codes() {
+  std::vector<std::string> codes;
+  for (const Family& family : families()) codes.insert(codes.end(), family.codes.begin(), family.codes.end());
+  codes.emplace_back("incomplete");
+  return codes;
+}
+
+model::Topics topics_for(const Options& options) {
+  model::Topics topics;
+  for (const Family& family : families()) {
+    if (family.needs && is_wanted(family, options)) topics.insert(*family.needs);
+  }
+  if (!options.judges_qos) topics.erase(Topic::qos);
+  return topics;
+}
+
+std::vector<Finding> run_checks(const model::Fabric& fabric, const Options& options) {
+  const model::Topics topics = topics_for(options);
+  Findings findings;
+  for (const Family& family : families()) {
+    if (!family.needs || topics.contains(*family.needs)) family.check(fabric, options, findings);
+  }
+  check_coverage(fabric, topics, findings);
+  std::erase_if(findings, [&](const Finding& finding) { return options.skipped.contains(finding.code); });
+  std::ranges::stable_sort(findings, {}, &Finding::severity);
   return findings;
 }
 

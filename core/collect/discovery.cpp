@@ -87,8 +87,10 @@ class Discovery {
 
   void take_port_info(PortRef at, PortInfo info) {
     model::Port& port = fabric_.port(at);
-    if (port.info && has_link(*port.info) && !has_link(info))
+    if (port.info && has_link(*port.info) && !has_link(info) && fallen_.insert(at).second) {
       note_gap(at, "its link went down during the sweep", Gap::Kind::changed);
+      fallen_.insert(port.peer.value_or(at));
+    }
     info.m_key = 0;
     port.info = info;
     port.rate = {};
@@ -270,6 +272,7 @@ class Discovery {
   std::set<PortRef> ways_in_;
   std::set<PortRef> second_ports_;  ///< of adapters, already asked about through their first
   std::set<PortRef> settled_;
+  std::set<PortRef> fallen_;  ///< both ends of the links that were seen to go down
   std::map<PortRef, Reply> unanswered_;
 };
 

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "collect/counters.h"
 #include "commands/command.h"
+#include "commands/fabric_rows.h"
 #include "commands/locate.h"
 #include "model/lid_owners.h"
 
@@ -88,19 +89,6 @@ std::vector<Subject> named_subjects(Session& session, const Arguments& arguments
   return subjects;
 }
 
-Record full_row(const Subject& subject, const CounterReading& reading) {
-  Record row{{"guid", subject.guid}, {"name", subject.name}, {"port", subject.port}};
-  row.reserve(row.size() + wire::counter_count + 1);
-  List saturated;
-  for (std::size_t i = 0; i < wire::counter_count; ++i) {
-    const auto& value = reading.values[i];
-    row.push_back({std::string(wire::counters()[i].name), value ? Value(value->count) : Value()});
-    if (value && value->saturated) saturated.emplace_back(wire::counters()[i].name);
-  }
-  row.push_back({"saturated", std::move(saturated)});
-  return row;
-}
-
 /// Traffic in columns, and the error counters that are not zero in words. For a lone port, every counter.
 Record table_row(const Subject& subject, const CounterReading& reading, bool is_lone) {
   Record row{{"name", subject.name}, {"port", subject.port}};
@@ -150,7 +138,7 @@ Result counters(Session& session, const Arguments& arguments) {
       problems.push_back({subject.guid, subject.name, subject.port, reading.failure->what()});
       if (!first_failure) first_failure = Error(reading.failure->kind(), problems.back().describe());
     }
-    rows.emplace_back(full_row(subject, reading));
+    rows.emplace_back(counter_row(subject.guid, subject.name, subject.port, reading.values));
     table.emplace_back(table_row(subject, reading, subjects.size() == 1));
   }
   if (first_failure && !has_any_value) {

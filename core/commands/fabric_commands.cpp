@@ -1,4 +1,5 @@
 #include "base/text.h"
+#include "commands/fabric_rows.h"
 #include "commands/source.h"
 
 namespace ibsh::commands {
@@ -27,39 +28,6 @@ Value counts(const Fabric& fabric) {
                 {"links", fabric.links().size()},
                 {"partial", !fabric.gaps.empty()},
                 {"problems", to_rows(problems_in(fabric))}};
-}
-
-Value node_rows(const Fabric& fabric) {
-  List rows;
-  for (const model::NodeId id : fabric.nodes_in_order()) {
-    const model::Node& node = fabric.nodes[id];
-    const auto first = std::ranges::find_if(node.ports, [](const model::Port& port) { return port.lid.has_value(); });
-    rows.emplace_back(Record{{"guid", node.guid},
-                             {"name", node.name},
-                             {"type", to_string(node.type)},
-                             {"lid", first != node.ports.end() ? Value(first->lid) : Value()},
-                             {"ports", node.port_count()}});
-  }
-  return rows;
-}
-
-Value link_rows(const Fabric& fabric) {
-  List rows;
-  for (const model::Link& link : fabric.links()) {
-    const model::Node& a = fabric.nodes[link.a.node];
-    const model::Node& b = fabric.nodes[link.b.node];
-    const wire::Rate rate = rate_of(fabric, link);
-    rows.emplace_back(Record{{"a_guid", a.guid},
-                             {"a_name", a.name},
-                             {"a_port", link.a.port},
-                             {"b_guid", b.guid},
-                             {"b_name", b.name},
-                             {"b_port", link.b.port},
-                             {"width", name_of(rate.width)},
-                             {"speed", name_of(rate.speed)},
-                             {"state", name_of(state_of(fabric, link))}});
-  }
-  return rows;
 }
 
 Result ports(Session& session, const Arguments& /*arguments*/) {

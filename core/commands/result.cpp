@@ -37,7 +37,7 @@ std::string Result::render(Format default_format, bool colour) const {
     case Format::csv: return render_csv(value);
     case Format::table: break;
   }
-  return render_table(summary ? *summary : value, colour);
+  return render_table(summary ? *summary : value, colour) + render_table(footer);
 }
 
 }  // namespace ibsh::commands

@@ -25,6 +25,7 @@ struct Result {
   std::optional<Value> summary;   ///< what a table shows, where the whole would not fit a screen
   std::optional<Format> format;   ///< the one that the command's -format asked for
   bool has_findings = false;      ///< the value reports something wrong
+  std::string footer;             ///< a last line under a table
 
   std::string render(Format default_format, bool colour = false) const;
 };

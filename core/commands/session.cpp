@@ -1,7 +1,5 @@
 #include "commands/session.h"
 
-#include <thread>
-
 #include "collect/discovery.h"
 #include "model/fabric_file.h"
 #include "sim/demo.h"
@@ -86,18 +84,8 @@ model::Timestamp Session::now() {
 }
 
 void Session::pause(std::chrono::milliseconds length) {
-  if (is_simulated()) {
-    transport::Incoming nothing;
-    simulator_->open(engine().port())->receive(nothing, length);
-    length = {};
-  }
-  const auto end = std::chrono::steady_clock::now() + length;
-  for (;;) {
-    if (monitor_.take_stop_request()) fail(ErrorKind::interrupted, "interrupted");
-    const auto left = end - std::chrono::steady_clock::now();
-    if (left <= left.zero()) return;
-    std::this_thread::sleep_for(std::min<std::chrono::nanoseconds>(left, std::chrono::milliseconds(50)));
-  }
+  engine().after(length, [] {});
+  engine().run("");
 }
 
 const model::Fabric& Session::sweep() {

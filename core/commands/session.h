@@ -3,6 +3,7 @@
 #include <set>
 
 #include "commands/result.h"
+#include "commands/site_script.h"
 #include "engine/engine.h"
 #include "model/node_names.h"
 
@@ -68,6 +69,10 @@ class Session {
   /// For changing the simulated fabric, which outdates the last sweep. Fails on a real fabric.
   sim::Simulator& simulator();
 
+  /// Whoever embeds the core says what runs a site's checks.
+  void set_site_script_loader(SiteScriptLoader loader) { site_script_loader_ = std::move(loader); }
+  std::unique_ptr<SiteScript> load_site_script(const TextFile& file) { return site_script_loader_(file, monitor_); }
+
   Monitor& monitor() { return monitor_; }
   /// Warns the first time that it is given this message.
   void warn_once(const std::string& message);
@@ -88,6 +93,7 @@ class Session {
   std::uint64_t changes_at_sweep_ = 0;
   std::vector<Problem> problems_;
   std::set<std::string> warnings_given_;
+  SiteScriptLoader site_script_loader_;
 };
 
 }  // namespace ibsh::commands

@@ -1,6 +1,7 @@
 #include "commands/source.h"
 
 #include "collect/counters.h"
+#include "collect/inventory.h"
 #include "collect/losses.h"
 #include "collect/settings.h"
 #include "model/fabric_file.h"
@@ -24,7 +25,9 @@ model::Fabric read_fabric(Session& session, const model::Topics& topics) {
   fabric.taken_at = session.now();
   collect::read_settings(session.engine(), session.settings(), fabric, topics);
   if (topics.contains(Topic::losses)) collect::survey_losses(session.engine(), fabric);
+  collect::Inventory inventory(session.engine(), fabric, topics);
   if (topics.contains(Topic::counters)) refresh_counters(session, fabric);
+  inventory.finish();
   return fabric;
 }
 

@@ -23,13 +23,18 @@ std::string_view name_in(std::string_view rest) {
 
 }  // namespace
 
+std::string_view first_word(std::string_view line) { return line.substr(0, line.find_first_of(" \t,;\"#")); }
+
+std::string_view name_after_first_word(std::string_view line) {
+  return name_in(line.substr(std::min(line.find_first_not_of(" \t,;", first_word(line).size()), line.size())));
+}
+
 NodeNames::NodeNames(const TextFile& map, Monitor& monitor) {
   map.for_each_line([&](std::string_view line, std::size_t number) {
     if (line.starts_with('#')) return;
-    const std::size_t end = std::min(line.find_first_of(" \t,;\"#"), line.size());
-    const auto guid = try_parse_guid(line.substr(0, end));
+    const auto guid = try_parse_guid(first_word(line));
     if (!guid) fail(ErrorKind::file, "expected a GUID and a name, as in 0x0002c90300080e84 \"leaf1\", or a # comment");
-    const std::string_view name = name_in(line.substr(std::min(line.find_first_not_of(" \t,;", end), line.size())));
+    const std::string_view name = name_after_first_word(line);
     if (name.empty()) {
       monitor.warn(fmt::format("{}, line {}: {} has no name", map.name, number, to_string(*guid)));
     } else if (const auto [entry, added] = names_.emplace(*guid, name); !added && entry->second != name) {

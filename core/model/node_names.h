@@ -8,6 +8,10 @@
 
 namespace ibsh::model {
 
+// A line of a word and a name, which is in quotes or ends at a # comment.
+std::string_view first_word(std::string_view line);
+std::string_view name_after_first_word(std::string_view line);
+
 /// Names nodes: from a node name map, else by description, else by GUID. Names are always printable.
 class NodeNames {
  public:

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "wire/vendor.h"
+
 namespace ibsh::sim {
 namespace {
 
@@ -87,6 +89,19 @@ void restore_tables(Device& device, PortNumber number, const model::Port& port) 
   if (port.qos->high) store_table<VlArbBlock>(device, number, first_high_vl_arb_block, *port.qos->high);
 }
 
+void restore_board(Board& board, const model::Node& node) {
+  board.answers_vendor_mads = node.firmware.has_value();
+  if (!node.firmware) return;
+  board.psid = node.firmware->psid.substr(0, sizeof(GeneralInfo::psid));
+  board.version = node.firmware->version;
+  // It has fewer sensors than a real device may, and the hottest matter most.
+  std::vector<model::Temperature> sensors = node.temperatures;
+  auto& celsius = board.environment.celsius;
+  if (sensors.size() > (node.is_switch() ? celsius.size() : 1))
+    std::ranges::sort(sensors, std::greater(), &model::Temperature::celsius);
+  for (std::size_t i = 0; i < std::min(sensors.size(), celsius.size()); ++i) celsius[i] = sensors[i].celsius;
+}
+
 void restore_port_infos(Network& network) {
   for (NodeId id = 0; id < network.topology().nodes.size(); ++id) {
     const auto& ports = network.topology().nodes[id].ports;
@@ -117,6 +132,7 @@ std::unique_ptr<Simulator> make_twin(model::Fabric fabric) {
     device.faults.silent = id >= real_nodes;
     device.node_info.partition_cap = node.p_key_capacity.value_or(device.node_info.partition_cap);
     restore_counters(device, node);
+    if (saved.topics.contains(model::Topic::firmware)) restore_board(device.board, node);
     for (std::size_t number = 0; number < node.ports.size(); ++number)
       restore_tables(device, static_cast<PortNumber>(number), node.ports[number]);
   }

@@ -36,6 +36,21 @@ proc lab::fat_tree {leaves hosts spines {pods 1}} {
     }] \n
 }
 
+# The same text with a rate on every cable. `exceptions` has patterns for the names at a cable's ends, and rates.
+proc lab::with_rates {topology rate {exceptions {}}} {
+    join [lmap line [split $topology \n] {
+        regexp {^\w+ \d+ "(.*)"} $line -> node
+        if {[regexp {^\[\d+\] "(.*)"} $line -> peer]} {
+            set chosen $rate
+            foreach {ends other} $exceptions {
+                if {[string match $ends "$node $peer"] || [string match $ends "$peer $node"]} {set chosen $other}
+            }
+            append line " # lid 0 $chosen"
+        }
+        set line
+    }] \n
+}
+
 proc lab::contents {path} {
     set file [open $path rb]
     try {read $file} finally {close $file}
@@ -85,6 +100,13 @@ proc lab::start {topology {withSm 1}} {
 proc lab::start_sm {name args} {
     variable pids
     lappend pids [exec {*}[attached] {*}$args opensm -d2 -s 0 -f [pwd]/$name.log < /dev/null >& $name.out &]
+}
+
+# Kills the SM that was started last.
+proc lab::stop_sm {} {
+    variable pids
+    exec sh -c {kill -9 "$0"} [lindex $pids end]
+    set pids [lrange $pids 0 end-1]
 }
 
 proc lab::Ports {text} {

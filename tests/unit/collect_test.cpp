@@ -1,7 +1,10 @@
 // Sweeps of the built-in fabric, whole and with MADs lost.
 
+#include <fmt/format.h>
+
 #include "collect/counters.h"
 #include "collect/discovery.h"
+#include "model/target.h"
 #include "sim/simulator.h"
 #include "tests/support/fabrics.h"
 
@@ -87,16 +90,98 @@ TEST(Discovery, StopsAtTheLongestRouteAndSaysSo) {
   EXPECT_EQ(fabric.label(fabric.gaps[0].at), "s63/2");
 }
 
-TEST(Discovery, NeverMergesTwoNodesOfOneGuidSilently) {
+TEST(Discovery, KeepsBothNodesOfOneGuid) {
   for (const char* twin : {"Switch 2", "Ca 2"}) {
-    for (int second_entry = 1; second_entry <= (twin[0] == 'S' ? 2 : 1); ++second_entry) {
+    for (int second_entry = 1; second_entry <= 2; ++second_entry) {
       const model::Fabric fabric =
           Lab(fmt::format("Switch 2 \"top\"\n[1] \"a\"[1]\n[2] \"b\"[{1}]\n"
                           "caguid=0x77\n{0} \"a\"\n[1] \"top\"[1]\ncaguid=0x77\n{0} \"b\"\n[{1}] \"top\"[2]\n",
                           twin, second_entry))
               .discover();
       EXPECT_TRUE(fabric.is_disputed(Guid{0x77})) << twin << second_entry;
+      EXPECT_EQ(cables(fabric).size(), 2) << twin << second_entry;
+      EXPECT_EQ(fabric.nodes.size(), 3) << twin << second_entry;
     }
+  }
+}
+
+/// Three leaves of two hosts under two spines. The nodes in `twins` share a GUID.
+std::string fat_tree(const std::set<std::string>& twins = {}) {
+  std::map<std::string, std::vector<std::string>> ends;
+  const auto cable = [&](const std::string& a, const std::string& b) {
+    const std::size_t a_port = ends[a].size() + 1;
+    const std::size_t b_port = ends[b].size() + 1;
+    ends[a].push_back(fmt::format("[{}] \"{}\"[{}]\n", a_port, b, b_port));
+    ends[b].push_back(fmt::format("[{}] \"{}\"[{}]\n", b_port, a, a_port));
+  };
+  for (int leaf = 1; leaf <= 3; ++leaf) {
+    for (int i = 1; i <= 2; ++i) cable(fmt::format("leaf{}", leaf), fmt::format("host{}{}", leaf, i));
+    for (int i = 1; i <= 2; ++i) cable(fmt::format("leaf{}", leaf), fmt::format("spine{}", i));
+  }
+  std::string text;
+  unsigned guid = 0x100;
+  for (const auto& [name, lines] : ends) {
+    guid += 0x10;
+    text += fmt::format("caguid={:#x}\n{} {} \"{}\"\n{}", twins.contains(name) ? 0x77 : guid,
+                        name[0] == 'h' ? "Ca" : "Switch", lines.size(), name, fmt::join(lines, ""));
+  }
+  return text;
+}
+
+TEST(Discovery, FindsEveryCableWhicheverNodesShareAGuid) {
+  const model::Fabric plain = Lab(fat_tree()).discover();
+  std::vector<std::set<std::string>> cases{{"leaf1", "leaf2", "leaf3"}, {"host11", "host12", "host21", "host32"}};
+  for (const model::Node& a : plain.nodes) {
+    for (const model::Node& b : plain.nodes) {
+      if (a.name < b.name) cases.push_back({a.name, b.name});
+    }
+  }
+  for (const auto& twins : cases) {
+    const model::Fabric fabric = Lab(fat_tree(twins)).discover();
+    ASSERT_EQ(cables(fabric), cables(plain)) << testing::PrintToString(twins);
+    ASSERT_EQ(std::ranges::count(fabric.gaps, model::Gap::Kind::twin, &model::Gap::kind), twins.size() - 1);
+    ASSERT_EQ(fabric.gaps.size(), twins.size() - 1);
+  }
+}
+
+TEST(Discovery, FindsEveryHostWheneverAnUplinkIsPulled) {
+  const std::string text = fat_tree();
+  const model::Fabric plan = test::topology(text);
+  Lab whole(text);
+  whole.discover();
+  for (const model::Link& link : plan.links()) {
+    if (!plan.nodes[link.b.node].is_switch()) continue;
+    for (std::size_t n = 0; n < whole.engine.statistics().sent; ++n) {
+      std::optional<Lab> lab;
+      lab.emplace(text, 3, [&](std::size_t number) {
+        if (number == n) lab->simulator.network().set_pulled(link.a, true);
+        return false;
+      });
+      const model::Fabric fabric = lab->discover();
+      SCOPED_TRACE(fmt::format("{} at MAD {}", plan.label(link.a), n));
+      ASSERT_EQ(fabric.nodes.size(), plan.nodes.size());
+      ASSERT_GE(fabric.links().size(), plan.links().size() - 1);
+      for (const model::Node& node : fabric.nodes) ASSERT_TRUE(node.description);
+      for (const model::Gap& gap : fabric.gaps) ASSERT_EQ(gap.kind, model::Gap::Kind::changed) << gap.what;
+      ASSERT_LE(fabric.gaps.size(), 1);
+    }
+  }
+}
+
+TEST(Discovery, TakesNoLinkThatComesUpMeanwhileForATwin) {
+  const std::string text = fat_tree();
+  const model::Fabric plan = test::topology(text);
+  const model::PortRef uplink{model::find_named(plan, "leaf2").front().node, 4};
+  for (std::size_t n = 0; n < 70; ++n) {
+    std::optional<Lab> lab;
+    lab.emplace(text, 3, [&](std::size_t number) {
+      if (number == n) lab->simulator.network().set_pulled(uplink, false);
+      return false;
+    });
+    lab->simulator.network().set_pulled(uplink, true);
+    const model::Fabric fabric = lab->discover();
+    ASSERT_EQ(fabric.nodes.size(), plan.nodes.size()) << n;
+    ASSERT_TRUE(fabric.gaps.empty()) << n;
   }
 }
 

@@ -1,0 +1,87 @@
+#include <fmt/core.h>
+
+#include <map>
+
+#include "checks/family.h"
+#include "model/lid_owners.h"
+
+namespace ibsh::checks {
+namespace {
+
+using model::PortRef;
+
+/// Twins often share their name too, so their cables tell them apart.
+std::string whereabouts(const model::Fabric& fabric, PortRef at) {
+  const model::Node& node = fabric.nodes[at.node];
+  for (const PortNumber number : node.linked_ports()) {
+    const auto& peer = node.ports[number].peer;
+    if (!peer || (node.is_switch() ? !fabric.nodes[peer->node].is_switch() : number != at.port)) continue;
+    return fmt::format("{} (on {})", node.name, fabric.label(*peer));
+  }
+  return node.name;
+}
+
+Finding clash(const model::Fabric& fabric, std::span<const PortRef> ports, std::string code, std::string_view address,
+              std::string hint) {
+  const auto place = [](PortRef at) { return at.port == 0 ? Place(at.node) : Place(at); };
+  std::vector<std::string> owners;
+  for (const PortRef at : ports) owners.push_back(whereabouts(fabric, at));
+  return {Severity::error,
+          std::move(code),
+          place(ports[0]),
+          place(ports[1]),
+          fmt::format("{} belongs to each of {}", address, some_of(owners)),
+          std::move(hint)};
+}
+
+std::vector<model::NodeId> nodes_of(std::span<const PortRef> ports) {
+  std::vector<model::NodeId> nodes(ports.size());
+  std::ranges::transform(ports, nodes.begin(), &PortRef::node);
+  return nodes;
+}
+
+/// Returns the groups of twins.
+std::set<std::vector<model::NodeId>> check_guids(const model::Fabric& fabric, Findings& out) {
+  std::map<Guid, std::vector<PortRef>> by_node_guid;
+  std::map<Guid, std::vector<PortRef>> by_port_guid;
+  const auto add = [](std::vector<PortRef>& owners, PortRef at) {
+    if (owners.empty() || owners.back().node != at.node) owners.push_back(at);
+  };
+  for (const PortRef at : end_ports(fabric)) {
+    add(by_node_guid[fabric.nodes[at.node].guid], at);
+    if (const auto& guid = fabric.port(at).guid) add(by_port_guid[*guid], at);
+  }
+  std::set<std::vector<model::NodeId>> twins;
+  for (const auto& [kind, owners] : {std::pair("node", &by_node_guid), std::pair("port", &by_port_guid)}) {
+    for (const auto& [guid, ports] : *owners) {
+      if (ports.size() < 2 || !twins.insert(nodes_of(ports)).second) continue;
+      out.push_back(clash(fabric, ports, "duplicate_guid", fmt::format("the {} GUID {}", kind, to_string(guid)),
+                          "the SM cannot tell them apart: unplug one, and give it a GUID of its own"));
+    }
+  }
+  return twins;
+}
+
+}  // namespace
+
+void check_addresses(const model::Fabric& fabric, const Options& options, Findings& out) {
+  const auto twins = check_guids(fabric, out);
+  const model::LidOwners owners(fabric);
+  std::set<std::vector<PortRef>> reported;
+  for (Lid lid{1}; lid.is_unicast(); ++lid.value) {
+    if (owners.of(lid).size() < 2) continue;
+    std::vector<PortRef> ports(owners.of(lid).begin(), owners.of(lid).end());
+    // The planes of one aggregated port share its GUID and its LID.
+    const auto planes = std::ranges::unique(ports, [&](PortRef a, PortRef b) {
+      return a.node == b.node && fabric.port(a).guid && fabric.port(a).guid == fabric.port(b).guid;
+    });
+    ports.erase(planes.begin(), planes.end());
+    // An SM gives LIDs by GUID, so twins with one LID are one fault.
+    const bool is_explained = twins.contains(nodes_of(ports)) && !options.skipped.contains("duplicate_guid");
+    if (ports.size() < 2 || is_explained || !reported.insert(ports).second) continue;
+    out.push_back(clash(fabric, ports, "duplicate_lid", fmt::format("LID {}", lid.value),
+                        "only one of them gets its traffic: have the SM sweep again, and look for a second SM"));
+  }
+}
+
+}  // namespace ibsh::checks

@@ -1,0 +1,76 @@
+#include <fmt/core.h>
+
+#include "base/text.h"
+#include "checks/family.h"
+#include "model/lid_owners.h"
+
+namespace ibsh::checks {
+namespace {
+
+using model::PortRef;
+
+/// Whether the SM that configured this host may be in the part of the fabric that could not be read.
+bool may_be_hidden(const model::Fabric& fabric) {
+  const auto& local = fabric.port(fabric.origin).info;
+  if (!local) return true;
+  const auto lid = assigned_lid(local->master_sm_base_lid);
+  if (fabric.gaps.empty() || !lid || !fabric.is_routable(fabric.origin)) return false;
+  return model::LidOwners(fabric).of(*lid).empty();
+}
+
+Finding no_sm(const model::Fabric& fabric) {
+  Finding finding{Severity::error, "no_sm", {}, {}, "no master SM runs on this fabric", "start one, such as opensm"};
+  std::vector<std::string> others;
+  for (const PortRef at : end_ports(fabric)) {
+    if (!fabric.claims_sm(at)) continue;
+    const auto& manager = fabric.port(at).manager;
+    others.push_back(fmt::format("the SM on {} {}", fabric.label(at),
+                                 manager ? "is " + to_string(manager->state) : "does not answer"));
+    if (!finding.at) finding.at = at;
+    finding.hint = "look at that SM's log, and restart it if it stays so";
+  }
+  if (!others.empty()) finding.message += "; " + some_of(others);
+  const auto waiting = static_cast<std::size_t>(std::ranges::count_if(
+      fabric.links(), [&](const model::Link& link) { return state_of(fabric, link) == wire::PortState::init; }));
+  if (waiting > 0) finding.message += fmt::format("; {} in Init", counted(waiting, "link"));
+  return finding;
+}
+
+}  // namespace
+
+std::vector<PortRef> masters(const model::Fabric& fabric) {
+  std::vector<PortRef> ports = end_ports(fabric);
+  std::erase_if(ports, [&](PortRef at) {
+    const auto& manager = fabric.port(at).manager;
+    return !manager || manager->state != wire::SmState::master;
+  });
+  return ports;
+}
+
+bool lacks_sm(const model::Fabric& fabric) {
+  return fabric.topics.contains(model::Topic::managers) && masters(fabric).empty() && !may_be_hidden(fabric);
+}
+
+void check_managers(const model::Fabric& fabric, const Options& /*options*/, Findings& out) {
+  const std::vector<PortRef> found = masters(fabric);
+  if (lacks_sm(fabric)) {
+    out.push_back(no_sm(fabric));
+  } else if (found.empty() && fabric.topics.contains(model::Topic::managers)) {
+    out.push_back({Severity::warning,
+                   "incomplete",
+                   {},
+                   {},
+                   "no master SM was found, but it may be in the part that could not be read",
+                   "mend that part, and check again"});
+  } else if (found.size() > 1) {
+    std::vector<std::string> places;
+    places.reserve(found.size());
+    for (const PortRef at : found)
+      places.push_back(fmt::format("{} (priority {})", fabric.label(at), fabric.port(at).manager->priority));
+    out.push_back({Severity::error, "multiple_masters", found[0], found[1],
+                   "there are master SMs on " + some_of(places),
+                   "they undo each other's work: stop all but one, or give them one SM_Key so that they can elect"});
+  }
+}
+
+}  // namespace ibsh::checks

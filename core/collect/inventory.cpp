@@ -1,0 +1,88 @@
+#include "collect/inventory.h"
+
+#include "collect/identity.h"
+#include "collect/sensors.h"
+#include "model/lid_owners.h"
+#include "model/traits.h"
+
+namespace ibsh::collect {
+
+using model::Topic;
+
+Inventory::Inventory(engine::Engine& engine, model::Fabric& fabric, const model::Topics& topics)
+    : engine_(engine), fabric_(fabric), reads_temperatures_(topics.contains(Topic::temperature)) {
+  if (!reads_temperatures_ && !topics.contains(Topic::firmware)) return;
+  fabric.topics.insert(Topic::firmware);
+  if (reads_temperatures_) fabric.topics.insert(Topic::temperature);
+
+  const model::LidOwners owners(fabric);
+  std::map<Model, std::vector<Device>> models;
+  for (const model::NodeId id : fabric.nodes_in_order()) {
+    const model::Node& node = fabric.nodes[id];
+    for (const PortNumber number : node.linked_ports()) {
+      const auto& lid = node.end_port(number).lid;
+      if (!lid || owners.of(*lid).size() > 1 || !fabric.is_routable({id, number}) || is_aggregation_node(node))
+        continue;
+      const Device device{{id, node.is_switch() ? PortNumber{0} : number}, *lid};
+      // On ibsim, a vendor MAD to the SM's port is handed to the SM, and crashes it.
+      (fabric.claims_sm(device.at) ? managers_ : models[model_of(device)]).push_back(device);
+      break;
+    }
+  }
+  // Together they fill no more than half of the engine's usual window.
+  constexpr std::size_t all_first = 64;
+  for (const auto& [model, devices] : models) {
+    const std::size_t first = std::max<std::size_t>(all_first / models.size(), 1);
+    const std::size_t stride = (devices.size() + first - 1) / first;
+    for (std::size_t i = 0; i < devices.size(); ++i) {
+      if (i % stride == 0) {
+        start(devices[i]);
+      } else {
+        held_back_[model].push_back(devices[i]);
+      }
+    }
+  }
+}
+
+void Inventory::finish() {
+  engine_.run("reading firmware and temperatures");
+  for (engine::Task<>& task : tasks_) task.result();
+}
+
+Inventory::Model Inventory::model_of(Device device) const {
+  const model::Node& node = fabric_.nodes[device.at.node];
+  return {node.vendor_id, node.device_id};
+}
+
+void Inventory::start(Device device) { tasks_.emplace_back(read(device)).start(); }
+
+void Inventory::start_all(std::vector<Device>& waiting) {
+  for (const Device device : std::exchange(waiting, {})) start(device);
+}
+
+engine::Task<> Inventory::read(Device device) {
+  engine::Request request = mgmt::read_general_info(device.lid);
+  request.repeatable = false;
+  const engine::Reply reply = co_await ask(engine_, request);
+  if (!reply.ok()) co_return;
+  start_all(held_back_[model_of(device)]);
+  start_all(managers_);
+
+  const Identity identity = identity_in(reply.attribute<wire::GeneralInfo>());
+  model::Node& node = fabric_.nodes[device.at.node];
+  node.firmware = model::Firmware{identity.psid, identity.version};
+  // An older device may meet a register access with silence.
+  if (!reads_temperatures_ || (identity.capabilities & wire::GeneralInfo::has_register_access) == 0) co_return;
+  const mgmt::RegisterClient registers =
+      registers_of(engine_, fabric_.route_to(device.at).value_or(DirectedRoute()), device.lid, identity);
+  const Sensors sensors = co_await read_sensors(registers);
+  for (const Temperature& each : sensors.temperatures)
+    node.temperatures.push_back(
+        {each.name.empty() ? fmt::format("sensor {}", each.index) : each.name, each.celsius, each.limit});
+  for (const Error& gap : sensors.gaps) {
+    if (std::string_view(gap.what()).starts_with("temperature"))
+      fabric_.unread.push_back({device.at, Topic::temperature, gap.what()});
+  }
+}
+
+}  // namespace ibsh::collect

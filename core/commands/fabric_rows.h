@@ -1,0 +1,14 @@
+#pragma once
+
+#include "base/value.h"
+#include "model/fabric.h"
+
+namespace ibsh::commands {
+
+/// As `ib nodes` and `ib links` have them.
+Value node_rows(const model::Fabric& fabric);
+Value link_rows(const model::Fabric& fabric);
+/// As `ib counters` has it.
+Record counter_row(Guid guid, const std::string& name, PortNumber port, const model::CounterValues& values);
+
+}  // namespace ibsh::commands
