@@ -46,6 +46,16 @@ void check_words(const Command& command, const std::vector<std::string>& words) 
   }
 }
 
+void check_choices(const Command& command, const Arguments& arguments) {
+  for (const Option& option : command.options) {
+    const auto choices = split(option.value_name, '|');
+    const auto value = arguments.option(option.name);
+    const bool is_choice = choices.size() > 1 && option.value_name == lowercase(option.value_name);
+    if (value && is_choice && std::ranges::count(choices, *value) == 0)
+      fail(ErrorKind::usage, "-{}: {} is not one of {}", option.name, quote(*value), option.value_name);
+  }
+}
+
 }  // namespace
 
 std::span<const Option> common_options() {
@@ -109,7 +119,9 @@ Arguments Command::parse(std::span<const std::string> words, const model::Fabric
       arguments.options[option->name] = equals != std::string::npos ? word.substr(equals + 1) : words[++i];
     }
   }
-  if (!arguments.has("help")) check_words(*this, arguments.words);
+  if (arguments.has("help")) return arguments;
+  check_words(*this, arguments.words);
+  check_choices(*this, arguments);
   return arguments;
 }
 

@@ -23,12 +23,14 @@ class Reader {
   Reader(ByteSpan bytes, Scope scope) : bytes_(bytes), scope_(scope) {}
 
   Image read() {
+    if (!has_magic(bytes_))
+      fail(ErrorKind::file, "it is no FS3 or FS4 firmware image: it does not start as one. Is it still zipped?");
+    if (!has_known_format(bytes_))
+      fail(ErrorKind::file, "the image is neither FS3 nor FS4, but older or newer: use mstflint");
     if (starts_with(bytes_, fs4_magic)) {
       read_fs4();
-    } else if (starts_with(bytes_, fs3_magic)) {
-      read_fs3();
     } else {
-      fail(ErrorKind::file, "it is no FS3 or FS4 firmware image: it does not start as one. Is it still zipped?");
+      read_fs3();
     }
     if (!has_image_info_) fail(ErrorKind::file, "the image has no IMAGE_INFO section");
     if (scope_ == Scope::whole_file && !has_manufacturing_info_)
@@ -42,7 +44,6 @@ class Reader {
   enum class Part { boot, device_data };
 
   void read_fs4() {
-    require_format_version(fs4_version_at, 1);
     const auto pointers = load<Fs4Pointers>(take({"HW_POINTERS", Fs4Pointers::at, sizeof(Fs4Pointers)}, Part::boot));
     for (const Pointer& pointer : pointers.all)
       require_crc(image_.sections.back(), pointer_crc(pointer.address), pointer.crc);
@@ -55,16 +56,11 @@ class Reader {
 
   void read_fs3() {
     image_.format = Format::fs3;
-    require_format_version(fs3_version_at, 3);
+
     read_boot2(fs3_boot2_at);
     std::size_t itoc = (image_.boot_size + sector_size - 1) / sector_size * sector_size;
     while (itoc < bytes_.size() && !has_signature(itoc, itoc_signature)) itoc += sector_size;
     read_table("ITOC", itoc, itoc_signature, Part::boot);
-  }
-
-  void require_format_version(std::size_t offset, std::uint8_t version) const {
-    if (load<std::uint8_t>(bytes_, offset) != version)
-      fail(ErrorKind::file, "the image is neither FS3 nor FS4, but older or newer: use mstflint");
   }
 
   void read_boot2(std::size_t offset) {
@@ -169,6 +165,11 @@ std::string Image::chip_names() const {
 }
 
 Image parse(ByteSpan bytes, Scope scope) { return Reader(bytes, scope).read(); }
+
+bool has_known_format(ByteSpan bytes) {
+  return (starts_with(bytes, fs4_magic) && load<std::uint8_t>(bytes, fs4_version_at) == 1) ||
+         (starts_with(bytes, fs3_magic) && load<std::uint8_t>(bytes, fs3_version_at) == 3);
+}
 
 bool starts_with(ByteSpan bytes, const Signature& signature) {
   return std::ranges::equal(bytes.first(std::min(bytes.size(), sizeof(signature))), wire::bytes_of(signature));

@@ -38,6 +38,8 @@ enum class Scope { whole_file, without_device_data };
 /// Fails, naming the first fault, unless the bytes are an FS3 or FS4 image.
 Image parse(ByteSpan bytes, Scope scope = Scope::whole_file);
 
+/// Whether the bytes start as an FS3 or FS4 image does.
+bool has_known_format(ByteSpan bytes);
 bool starts_with(ByteSpan bytes, const Signature& signature);
 inline bool has_magic(ByteSpan bytes) { return starts_with(bytes, fs4_magic) || starts_with(bytes, fs3_magic); }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/task.h"
 #include "mgmt/smp.h"
 
 namespace ibsh::mgmt {
@@ -12,5 +13,8 @@ struct Endpoint {
   SmpPath path;
   Lid lid;
 };
+
+/// Fails unless both ways still lead to the device: cables move, and an SM may hand a LID to another.
+engine::Task<> confirm_endpoint(engine::Engine& engine, const Endpoint& endpoint);
 
 }  // namespace ibsh::mgmt

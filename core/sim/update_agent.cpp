@@ -48,7 +48,8 @@ void activate(Board& board) {
   board.flash().write(spare_slot(board), bytes_of(magic_for(start)));
   board.flash().write(board.boot_slot, bytes_of(Be32(0)));
   board.boot_slot = spare_slot(board);
-  board.pending_version = std::exchange(board.update.verified, std::nullopt);
+  board.pending_version = board.update.verified;
+  board.update = {.handle = board.update.handle};
 }
 
 /// False if the instruction is out of order.
@@ -126,7 +127,8 @@ RegisterStatus take_data(Board& board, const RegisterAccess& access) {
 
 RegisterStatus answer_status(const Board& board, const RegisterAccess& access) {
   if (access.request<Mcqs>().component != boot_component) return RegisterStatus::bad_parameter;
-  const ComponentState state = board.pending_version ? ComponentState::active_after_reset : ComponentState::active;
+  ComponentState state = board.pending_version ? ComponentState::active_after_reset : ComponentState::active;
+  if (board.update.size > 0) state = ComponentState::in_progress;
   return access.reply(
       Mcqs{.flags = Mcqs::last_flag, .kind = Mcqs::boot_image, .status_state = static_cast<std::uint8_t>(state)});
 }

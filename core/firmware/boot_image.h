@@ -1,0 +1,22 @@
+#pragma once
+
+// What a device that manages its own updates says of its boot image. All of this only reads.
+
+#include "collect/identity.h"
+#include "wire/firmware_registers.h"
+
+namespace ibsh::firmware {
+
+struct BootImage {
+  std::uint16_t component = 0;
+  bool is_pending = false;  ///< another image will run after a restart
+  std::optional<FirmwareVersion> pending_version;
+};
+
+engine::Task<bool> manages_updates(const mgmt::RegisterClient& registers, const collect::Identity& identity);
+/// Walks the components from `first`.
+engine::Task<BootImage> read_boot_image(const mgmt::RegisterClient& registers, std::uint16_t first = 0);
+/// From the configuration space; where that is locked, from MGIR and without the revision.
+engine::Task<wire::Chip> read_chip(engine::Engine& engine, Lid lid, const mgmt::RegisterClient& registers);
+
+}  // namespace ibsh::firmware

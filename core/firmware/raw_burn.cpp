@@ -1,0 +1,164 @@
+#include "firmware/raw_burn.h"
+
+#include "base/text.h"
+
+namespace ibsh::firmware {
+namespace {
+
+using engine::Task;
+
+constexpr unsigned most_rewrites = 3;
+
+bool is_blank(ByteSpan bytes) {
+  return std::ranges::all_of(bytes, [](std::uint8_t byte) { return byte == 0xff; });
+}
+
+class RawJob : public Job {
+ public:
+  RawJob(mgmt::Endpoint target, const RawBurn& burn, collect::Identity identity)
+      : Job(std::move(target)), burn_(burn), identity_(std::move(identity)), sector_size_(burn.geometry.sector_size) {
+    if (identity_.version != FirmwareVersion{}) report.running = identity_.version;
+  }
+
+  std::string plan() const override {
+    return fmt::format("save a backup in {}, then write {} at {:#x} of {}", quote(burn_.backup_folder),
+                       counted(burn_.content.size(), "byte"), burn_.address, burn_.geometry.describe());
+  }
+
+  Task<> run(Crew& crew) override {
+    crew_ = &crew;
+    storage_ = make_storage(crew.engine(), endpoint, identity_, burn_.geometry, burn_.microcode);
+    if (const auto failure = co_await attempt(burn())) report.add_failure(failure->what());
+    if (report.outcome == Outcome::incomplete || report.outcome == Outcome::unknown)
+      report.add_failure(fmt::format("do not restart it: run this again, or restore {}", quote(*report.backup)));
+    old_ = wanted_ = Content();
+  }
+
+ private:
+  Task<> burn() {
+    crew_->stop_if_asked();
+    co_await confirm_endpoint(crew_->engine(), endpoint);
+    co_await while_open(*storage_, write_or_survey());
+  }
+
+  Task<> write_or_survey() {
+    const std::optional<Error> failure = co_await attempt(write());
+    if (!failure) co_return;
+    if (report.outcome == Outcome::unknown) co_await attempt(survey());
+    throw Error(*failure);
+  }
+
+  Task<> write() {
+    const std::size_t size = (burn_.content.size() + sector_size_ - 1) / sector_size_ * sector_size_;
+    crew_->expect(size);
+    old_ = co_await read_range(*crew_, *storage_, burn_.address, size);
+    wanted_ = old_;
+    std::ranges::copy(burn_.content, wanted_.begin());
+    std::vector<std::size_t> differing;
+    for (std::size_t offset = 0; offset < size; offset += sector_size_) {
+      if (!std::ranges::equal(sector(old_, offset), sector(wanted_, offset))) differing.push_back(offset);
+    }
+    if (differing.empty()) {
+      report.detail = "already holds these bytes";
+      co_return;
+    }
+    back_up();
+    crew_->expect(2 * differing.size() * sector_size_ + size);
+    for (const std::size_t offset : differing) {
+      crew_->stop_if_asked();
+      co_await write_sector(offset);
+      report.outcome = Outcome::incomplete;
+    }
+    // With a wrong geometry, or addresses that wrap, a later sector spoils an earlier one.
+    report.outcome = Outcome::unknown;
+    const Content written = co_await read_range(*crew_, *storage_, burn_.address, size, false);
+    if (written != wanted_) fail_at_difference(0, written, "each sector was right once; check the geometry");
+    report.outcome = Outcome::updated;
+    report.detail = fmt::format("wrote {} of {}, and read all back", differing.size(),
+                                counted(size / sector_size_, storage_->needs_erasing() ? "sector" : "page"));
+  }
+
+  void back_up() {
+    Backup backup = make_backup(endpoint, identity_, burn_.geometry, burn_.address, old_);
+    backup.is_simulated = burn_.is_simulated;
+    report.backup = save_new_backup(backup, burn_.backup_folder);
+  }
+
+  Task<> write_sector(std::size_t offset) {
+    Content held;
+    for (unsigned tries = 0; tries < most_rewrites; ++tries) {
+      co_await confirm_endpoint(crew_->engine(), endpoint);
+      report.outcome = Outcome::unknown;
+      co_await erase(offset);
+      for (std::size_t at = offset; at < offset + sector_size_; at += storage_->block_size()) co_await write_block(at);
+      held = co_await read_range(*crew_, *storage_, address_of(offset), sector_size_, false);
+      if (std::ranges::equal(held, sector(wanted_, offset))) co_return;
+    }
+    fail_at_difference(offset, held, fmt::format("it acknowledged that sector {} times", most_rewrites));
+  }
+
+  Task<> erase(std::size_t offset) {
+    for (unsigned sends = 0; sends < most_sends; ++sends) {
+      const Ack ack = co_await storage_->erase(address_of(offset));
+      if (ack == Ack::given) co_return;
+      const Content held = co_await read_range(*crew_, *storage_, address_of(offset), sector_size_, false);
+      if (is_blank(held)) co_return;
+    }
+    fail(ErrorKind::timeout, "the erase at {:#x} was sent {} times, and never arrived", address_of(offset), most_sends);
+  }
+
+  Task<> write_block(std::size_t offset) {
+    const ByteSpan data = std::span(wanted_).subspan(offset, storage_->block_size());
+    crew_->advance(data.size());
+    if (storage_->needs_erasing() && is_blank(data)) co_return;
+    for (unsigned sends = 0; sends < most_sends; ++sends) {
+      const Ack ack = co_await storage_->write(address_of(offset), data);
+      if (ack == Ack::given) co_return;
+      const Content held = co_await storage_->read(address_of(offset), data.size());
+      if (std::ranges::equal(held, data)) co_return;
+    }
+    fail(ErrorKind::timeout, "the write at {:#x} was sent {} times, and never arrived", address_of(offset), most_sends);
+  }
+
+  /// After a failure, only reading tells an untouched device from a damaged one.
+  Task<> survey() {
+    co_await confirm_endpoint(crew_->engine(), endpoint);
+    co_await storage_->open();
+    const Content held = co_await read_range(*crew_, *storage_, burn_.address, old_.size());
+    report.outcome = held == old_ ? Outcome::untouched : Outcome::incomplete;
+    if (held == wanted_) report.outcome = Outcome::updated;
+  }
+
+  [[noreturn]] void fail_at_difference(std::size_t offset, ByteSpan held, std::string_view although) const {
+    const auto [found, expected] = std::ranges::mismatch(held, std::span(wanted_).subspan(offset));
+    fail(ErrorKind::not_applied, "{:#x} reads back as {:#04x}, not {:#04x}, although {}",
+         address_of(offset) + (found - held.begin()), *found, *expected, although);
+  }
+
+  std::uint32_t address_of(std::size_t offset) const { return static_cast<std::uint32_t>(burn_.address + offset); }
+  ByteSpan sector(const Content& content, std::size_t offset) const {
+    return std::span(content).subspan(offset, sector_size_);
+  }
+
+  const RawBurn& burn_;
+  collect::Identity identity_;
+  std::size_t sector_size_;
+  Crew* crew_ = nullptr;
+  std::unique_ptr<Storage> storage_;
+  Content old_;
+  Content wanted_;
+};
+
+}  // namespace
+
+std::unique_ptr<Job> make_raw_job(const RawBurn& burn, mgmt::Endpoint endpoint, const collect::Identity& identity) {
+  return std::make_unique<RawJob>(std::move(endpoint), burn, identity);
+}
+
+Backup make_backup(const mgmt::Endpoint& endpoint, const collect::Identity& identity, const Geometry& geometry,
+                   std::uint32_t address, Content content) {
+  const auto now = std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now());
+  return {endpoint.guid, identity.psid, identity.version, now, geometry, address, std::move(content)};
+}
+
+}  // namespace ibsh::firmware

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "firmware/boot_image.h"
+#include "firmware/job.h"
+
+namespace ibsh::firmware {
+
+/// Our side of a device's update state machine. When a reply is lost, each step asks the device where it stands, and
+/// sends again only what did not arrive.
+class UpdateMachine {
+ public:
+  UpdateMachine(Crew& crew, const mgmt::RegisterClient& registers, std::uint16_t component)
+      : crew_(crew), registers_(registers), component_(component) {}
+
+  /// How long a lock's owner must have been silent for the lock to count as abandoned.
+  static constexpr unsigned abandoned_after_seconds = 60;
+
+  /// Returns once nobody holds the lock. It breaks one that is abandoned, or any if `is_forced`; else it fails.
+  engine::Task<> clear_lock(bool is_forced);
+  engine::Task<> lock();
+  engine::Task<> start_download(std::size_t size);
+  engine::Task<> send(std::size_t offset, ByteSpan data);
+  engine::Task<> verify();
+  /// Returns the boot image once the device says that it is pending.
+  engine::Task<BootImage> activate();
+  /// Cancels whatever is under way, and lets go of the lock if it is ours.
+  engine::Task<> release();
+
+ private:
+  engine::Task<mgmt::RegisterReply> order(wire::Instruction instruction, std::size_t size = 0);
+  engine::Task<> instruct(wire::Instruction instruction, wire::UpdateState from, wire::UpdateState to,
+                          std::size_t size = 0);
+  engine::Task<> await_state(wire::UpdateState wanted, wire::Instruction cause);
+  engine::Task<wire::Mcc> poll();
+  engine::Task<wire::Mcc> poll_as_owner();
+  bool is_ours(const wire::Mcc& status) const;
+
+  Crew& crew_;
+  const mgmt::RegisterClient& registers_;
+  std::uint16_t component_;
+  std::optional<std::uint32_t> handle_;
+  bool is_lock_in_doubt_ = false;
+};
+
+}  // namespace ibsh::firmware
