@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <poll.h>
+#include <sys/ioctl.h>
 #include <termios.h>
 #include <unistd.h>
 
@@ -10,6 +11,7 @@
 #include <cstdlib>
 
 #include "base/error.h"
+#include "base/render.h"
 #include "base/text.h"
 
 namespace ibsh::shell {
@@ -29,6 +31,29 @@ bool is_screen(int descriptor) { return isatty(descriptor) != 0 && environment("
 void write_error_stream(std::string_view text) {
   // If standard error fails, there is nowhere left to say so.
   std::fwrite(text.data(), 1, text.size(), stderr);
+}
+
+void write_screen(std::string_view text) {
+  std::fwrite(text.data(), 1, text.size(), stdout);
+  std::fflush(stdout);
+}
+
+/// The terminal is raw only while this waits, so that whatever ends the program finds it as it was.
+std::optional<char> read_key(std::chrono::milliseconds wait) {
+  termios cooked{};
+  if (tcgetattr(STDIN_FILENO, &cooked) != 0) return 'q';
+  termios raw = cooked;
+  raw.c_lflag &= ~static_cast<tcflag_t>(ICANON | ECHO);
+  raw.c_cc[VMIN] = 1;
+  raw.c_cc[VSUSP] = raw.c_cc[VQUIT] = _POSIX_VDISABLE;
+  tcsetattr(STDIN_FILENO, TCSANOW, &raw);
+  pollfd input{STDIN_FILENO, POLLIN, 0};
+  std::optional<char> key;
+  // A terminal that has gone away is always ready, and has nothing to read.
+  if (poll(&input, 1, static_cast<int>(std::max(wait, 0ms).count())) > 0 && read(STDIN_FILENO, &key.emplace(), 1) != 1)
+    key = 'q';
+  tcsetattr(STDIN_FILENO, TCSANOW, &cooked);
+  return key;
 }
 
 }  // namespace
@@ -72,6 +97,32 @@ std::optional<bool> Console::confirm(std::string_view preamble, std::string_view
   if (length <= 0) write_error_stream("\n");
   const std::string answer = lowercase(trim({line.data(), static_cast<std::size_t>(std::max<ssize_t>(length, 0))}));
   return answer == "y" || answer == "yes";
+}
+
+std::optional<std::size_t> Console::screen_lines() const {
+  constexpr std::size_t usual_lines = 24;
+  // A job in the background would be stopped for touching the terminal.
+  if (!is_screen(STDOUT_FILENO) || tcgetpgrp(STDIN_FILENO) != getpgrp()) return std::nullopt;
+  winsize size{};
+  return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_row > 0 ? size.ws_row : usual_lines;
+}
+
+std::optional<char> Console::show(std::string_view heading, const Value& table, std::chrono::milliseconds wait) {
+  constexpr std::string_view second_screen = "\033[?1049h";
+  constexpr std::string_view home_without_wrapping = "\033[H\033[?7l";
+  constexpr std::string_view erase_rest_and_wrap = "\033[J\033[?7h";
+  progress_ended();
+  const std::string text = printable_lines(heading) + render_table(table, takes_colour(STDOUT_FILENO));
+  auto lines = split(text, '\n');
+  lines.resize(std::min(lines.size(), screen_lines().value_or(1) - 1));
+  std::string frame = fmt::format("{}{}", std::exchange(is_showing_, true) ? "" : second_screen, home_without_wrapping);
+  for (const std::string_view line : lines) frame += fmt::format("{}{}\n", erase_line, line);
+  write_screen(frame.append(erase_rest_and_wrap));
+  return read_key(wait);
+}
+
+void Console::show_ended() {
+  if (std::exchange(is_showing_, false)) write_screen("\033[?1049l");
 }
 
 void Console::leave_echo() const {

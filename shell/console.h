@@ -11,7 +11,7 @@ namespace ibsh::shell {
 /// Whether what is written to this descriptor may have colour: on a terminal, unless NO_COLOR says otherwise.
 bool takes_colour(int descriptor);
 
-/// Standard error: progress, warnings and errors.
+/// Standard error: progress, warnings and errors; and the terminal, for a view that refreshes.
 class Console : public Monitor {
  public:
   Console();
@@ -20,6 +20,9 @@ class Console : public Monitor {
   void progress_ended() override;
   void warn(std::string_view message) override { say("warning", "33", message); }
   std::optional<bool> confirm(std::string_view preamble, std::string_view question) override;
+  std::optional<std::size_t> screen_lines() const override;
+  std::optional<char> show(std::string_view heading, const Value& table, std::chrono::milliseconds wait) override;
+  void show_ended() override;
   void error(std::string_view message) { say("error", "31", message); }
 
   /// Ends the line on which the terminal has echoed ^C.
@@ -34,6 +37,7 @@ class Console : public Monitor {
   bool has_colour_;
   std::optional<Clock::time_point> next_draw_;
   bool is_drawn_ = false;
+  bool is_showing_ = false;
 };
 
 }  // namespace ibsh::shell

@@ -85,7 +85,8 @@ Result to_result(const std::vector<model::Change>& changes) {
     table.emplace_back(Record{{"change", to_string(change.kind)},
                               {"at", place},
                               {"old", or_blank(change.before)},
-                              {"new", or_blank(change.after)}});
+                              {"new", or_blank(change.after)},
+                              {"guid", or_blank(change.guid)}});
   }
   return {.value = std::move(rows), .summary = Value(std::move(table)), .has_findings = !changes.empty()};
 }

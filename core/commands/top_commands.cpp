@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "commands/source.h"
 #include "report/traffic.h"
+#include "report/wording.h"
 
 namespace ibsh::commands {
 namespace {
@@ -63,16 +64,20 @@ class Sampler {
   }
 
   const model::Fabric& fabric() const { return fabric_; }
+  const model::Fabric& named_apart() const { return named_apart_; }
   const std::vector<LinkRates>& links() const { return links_; }
 
  private:
   void sweep() {
     fabric_ = read_fabric(session_, {model::Topic::counters});
+    named_apart_ = fabric_;
+    report::tell_names_apart(named_apart_);
     swept_at_ = read_at_ = session_.now();
   }
 
   Session& session_;
   model::Fabric fabric_;
+  model::Fabric named_apart_;
   model::Timestamp swept_at_;
   model::Timestamp read_at_;
   std::vector<LinkRates> links_;
@@ -124,7 +129,7 @@ Result result_of(const Sampler& sampler, const Settings& settings, std::size_t r
   List table;
   for (const LinkRates& link : top_links(sampler.links(), settings.measure.code, settings.count.value_or(room))) {
     rows.emplace_back(full_row(sampler.fabric(), link));
-    table.emplace_back(table_row(sampler.fabric(), link));
+    table.emplace_back(table_row(sampler.named_apart(), link));
   }
   return {std::move(rows), problems_in(sampler.fabric()), Value(std::move(table))};
 }

@@ -25,13 +25,16 @@ double real(Number number) {
   return static_cast<double>(number);
 }
 
-/// Names that are alike mostly differ at their ends.
+/// Names that are alike mostly differ at their ends, so the middle goes.
 std::string shortened(std::string_view name) {
-  constexpr std::size_t longest = 22;
-  if (display_width(name) <= longest) return std::string(name);
-  std::size_t start = name.size() - longest + 1;
-  while (start < name.size() && (static_cast<unsigned char>(name[start]) & 0xc0U) == 0x80U) ++start;
-  return "…" + std::string(name.substr(start));
+  constexpr std::size_t head = 8;
+  constexpr std::size_t tail = 11;
+  if (display_width(name) <= head + 1 + tail) return std::string(name);
+  const auto whole_letter = [name](std::size_t at) {
+    while (at > 0 && (static_cast<unsigned char>(name[at]) & 0xc0U) == 0x80U) --at;
+    return at;
+  };
+  return fmt::format("{}…{}", name.substr(0, whole_letter(head)), name.substr(whole_letter(name.size() - tail)));
 }
 
 std::string tier_name(std::size_t index, std::size_t count) {
@@ -42,9 +45,7 @@ std::string tier_name(std::size_t index, std::size_t count) {
 
 class Arrangement {
  public:
-  explicit Arrangement(const model::Fabric& fabric) : fabric_(fabric), rows_(rows_of(fabric)) {
-    for (const model::Node& node : fabric.nodes) ++name_counts_[node.name];
-  }
+  explicit Arrangement(const model::Fabric& fabric) : fabric_(fabric), rows_(rows_of(fabric)) {}
 
   Layout lay_out() && {
     const bool has_room = std::ranges::all_of(
@@ -61,10 +62,12 @@ class Arrangement {
 
  private:
   std::string label_of(NodeId id) const {
-    const model::Node& node = fabric_.nodes[id];
-    // Factory descriptions tell nothing apart.
-    if (name_counts_.at(node.name) > 1) return "…" + to_string(node.guid).substr(12);
-    return shortened(node.name.starts_with("MF0;") ? model::host_name(node.name) : node.name);
+    std::string name = fabric_.nodes[id].name;
+    // Of "MF0;leaf1:MQM8700/U1", only "leaf1" tells one switch from another.
+    if (name.starts_with("MF0;") && name.ends_with("/U1")) return shortened(model::host_name(name));
+    constexpr std::string_view maker = " Mellanox Technologies";
+    if (const std::size_t at = name.find(maker); at != std::string::npos) name.erase(at, maker.size());
+    return shortened(name);
   }
 
   /// Spreads nodes over a row whose top is at `y`, and returns its bottom.
@@ -184,7 +187,6 @@ class Arrangement {
 
   const model::Fabric& fabric_;
   Rows rows_;
-  std::map<std::string_view, unsigned> name_counts_;
   Layout layout_;
 };
 

@@ -143,14 +143,15 @@ Verdict verdict_on(const Fabric& fabric, std::span<const Finding> findings) {
     if (count > 0) counts.push_back(counted(count, to_string(severity)));
   }
   if (!counts.empty()) return {to_string(findings.front().severity), join(counts, " and ")};
-  if (fabric.topics.empty()) return {"info", "No fault in the cabling; a topology file tells no more"};
+  if (fabric.topics.empty()) return {"info", "No fault in the little that a topology file tells"};
   if (!fabric.gaps.empty() || !fabric.unread.empty()) return {"info", "No fault in what could be read"};
   return {"good", "No fault found"};
 }
 
 }  // namespace
 
-std::string to_html(const Fabric& fabric, std::span<const Finding> findings, std::string_view source) {
+std::string to_html(Fabric fabric, std::span<const Finding> findings, std::string_view source) {
+  tell_names_apart(fabric);
   const auto count = [&](auto test) { return std::to_string(std::ranges::count_if(fabric.nodes, test)); };
   const Verdict verdict = verdict_on(fabric, findings);
   const std::string time = fabric.taken_at

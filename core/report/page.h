@@ -5,6 +5,6 @@
 namespace ibsh::report {
 
 /// One HTML page that needs no other file. `source` says where the fabric came from.
-std::string to_html(const model::Fabric& fabric, std::span<const checks::Finding> findings, std::string_view source);
+std::string to_html(model::Fabric fabric, std::span<const checks::Finding> findings, std::string_view source);
 
 }  // namespace ibsh::report

@@ -1,5 +1,7 @@
 #include "report/wording.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <map>
 
@@ -27,6 +29,14 @@ std::string html_text(std::string_view text) {
 
 std::string place_text(const model::Fabric& fabric, const checks::Place& place) {
   return place.port.value_or(0) != 0 ? fabric.label({place.node, *place.port}) : fabric.nodes[place.node].name;
+}
+
+void tell_names_apart(model::Fabric& fabric) {
+  std::map<std::string, unsigned> counts;
+  for (const model::Node& node : fabric.nodes) ++counts[node.name];
+  for (model::Node& node : fabric.nodes) {
+    if (counts[node.name] > 1) node.name += fmt::format(" ({:06x})", node.guid.value & 0xffffffU);
+  }
 }
 
 std::vector<unsigned> copy_numbers(const model::Fabric& fabric) {

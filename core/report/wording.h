@@ -15,6 +15,9 @@ std::string html_text(std::string_view text);
 /// "leaf2/5", or "leaf2" for a node as a whole.
 std::string place_text(const model::Fabric& fabric, const checks::Place& place);
 
+/// Gives nodes that share a name, as with factory descriptions, the end of their GUID too.
+void tell_names_apart(model::Fabric& fabric);
+
 /// For each node, 1; for a second node with one GUID, 2, and so on.
 std::vector<unsigned> copy_numbers(const model::Fabric& fabric);
 
