@@ -52,7 +52,6 @@ class Engine {
     Engine& engine_;
   };
 
-  unsigned retries() const { return retries_; }
   void set_timeout(std::chrono::milliseconds timeout) { timeout_ = timeout; }
   const Statistics& statistics() const { return statistics_; }
   const transport::LocalPort& port() const { return transport_->port(); }

@@ -1,0 +1,7 @@
+#include "commands/command.h"
+
+namespace ibsh::commands {
+
+std::vector<Command> route_commands() { return {}; }
+
+}  // namespace ibsh::commands
