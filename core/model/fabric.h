@@ -36,6 +36,8 @@ struct Port {
   std::shared_ptr<const Qos> qos;
 };
 
+struct Forwarding;
+
 struct Node {
   Guid guid;
   Guid system_guid;
@@ -49,6 +51,7 @@ struct Node {
   std::optional<DirectedRoute> route;           ///< how a sweep reached it
   std::optional<Firmware> firmware;
   std::vector<Temperature> temperatures;
+  std::shared_ptr<const Forwarding> forwarding;  ///< a switch's tables: see forwarding.h
 
   bool is_switch() const { return type == wire::NodeType::switch_node; }
   PortNumber port_count() const { return static_cast<PortNumber>(ports.size() - 1); }

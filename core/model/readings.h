@@ -15,7 +15,18 @@ namespace ibsh::model {
 using Timestamp = std::chrono::sys_time<std::chrono::milliseconds>;
 
 /// What a reading may cover. `ports` is PortInfo, which every sweep reads and no topology file has.
-enum class Topic : std::uint8_t { ports, losses, managers, counters, p_keys, firmware, temperature, qos };
+enum class Topic : std::uint8_t {
+  ports,
+  losses,
+  managers,
+  counters,
+  p_keys,
+  firmware,
+  temperature,
+  qos,
+  routes,
+  multicast
+};
 
 std::string to_string(Topic topic);
 

@@ -4,7 +4,6 @@
 #include <map>
 
 #include "model/fabric.h"
-#include "routing/min_hop.h"
 #include "sim/board.h"
 #include "wire/pma_attributes.h"
 
@@ -41,8 +40,8 @@ struct Device {
   wire::NodeInfo node_info{};
   wire::NodeDescription description{};
   wire::SwitchInfo switch_info{};
-  std::vector<DevicePort> ports;  ///< by number
-  routing::Lft lft;
+  std::vector<DevicePort> ports;                    ///< by number
+  std::vector<PortNumber> lft;                      ///< by LID
   std::map<BlockId, wire::SmpData> written_blocks;  ///< the others have their power-on content
   wire::PmaCapabilities pma;
   Board board;

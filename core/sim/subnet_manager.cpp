@@ -1,5 +1,7 @@
 #include "sim/subnet_manager.h"
 
+#include "routing/min_hop.h"
+
 namespace ibsh::sim {
 
 using model::PortRef;
