@@ -15,6 +15,7 @@ std::string_view to_string(ErrorKind kind) {
     case ErrorKind::permission: return "PERMISSION";
     case ErrorKind::port_down: return "PORT_DOWN";
     case ErrorKind::unbound: return "UNBOUND";
+    case ErrorKind::no_sm: return "NO_SM";
     case ErrorKind::timeout: return "TIMEOUT";
     case ErrorKind::status: return "STATUS";
     case ErrorKind::not_applied: return "NOT_APPLIED";

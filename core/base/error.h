@@ -20,6 +20,7 @@ enum class ErrorKind {
   permission,
   port_down,
   unbound,
+  no_sm,
   timeout,
   status,
   not_applied,

@@ -9,7 +9,7 @@ namespace ibsh::commands {
 /// A word that a command takes. Parsing, help and completion all read this one declaration.
 struct Parameter {
   enum class Count { one, optional, any, at_least_one };
-  enum class Kind { text, target, attribute, field_value_pairs, counter, command, choice };
+  enum class Kind { text, target, attribute, field_value_pairs, counter, command, choice, record, record_fields };
 
   std::string_view name;  ///< for a choice, the words with | between them
   Kind kind = Kind::text;

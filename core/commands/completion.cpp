@@ -84,6 +84,8 @@ Words complete(Session& session, std::span<const std::string> words, std::string
     case Parameter::Kind::counter: return counter_words();
     case Parameter::Kind::command: return topic_words(given);
     case Parameter::Kind::choice: return choices_in(parameter.name);
+    case Parameter::Kind::record:
+    case Parameter::Kind::record_fields:
     case Parameter::Kind::text: break;
   }
   return {};

@@ -24,6 +24,7 @@ struct SessionOptions {
   std::optional<std::string> capture;
   bool simulate = false;
   std::optional<std::string> topology;  ///< what to simulate, if not the demo
+  std::uint64_t sm_key = 0;
 };
 
 /// What commands share: the local port, the engine on it, and the fabric as it was last seen.
@@ -48,6 +49,7 @@ class Session {
   /// The open port, with the state that it has now.
   transport::LocalPort local_port();
   const engine::Settings& settings() const { return options_.engine; }
+  std::uint64_t sm_key() const { return options_.sm_key; }
   void set_timeout(std::chrono::milliseconds timeout);
   /// Fails under --read-only. The engine would too, but only after the reads that come before a change.
   void require_writable() const;

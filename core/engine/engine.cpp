@@ -118,8 +118,9 @@ void Engine::transmit(std::unique_ptr<Exchange> exchange) {
   Request& request = exchange->request;
   // Each try has a new id: the kernel refuses one that is still pending.
   request.mad.header.transaction_id = ++last_transaction_id_;
+  const Duration timeout = timeout_ * request.patience;
   const std::error_code error =
-      transport_->send(request.to, bytes_of(request.mad), request.awaits_reply ? timeout_ : 0ms);
+      transport_->send(request.to, bytes_of(request.mad), request.awaits_reply ? timeout : 0ms);
   if (error) {
     // After an earlier try, "not sent" would be untrue.
     const Outcome outcome = exchange->losses == 0 ? Outcome::not_sent : Outcome::no_reply;
@@ -128,7 +129,7 @@ void Engine::transmit(std::unique_ptr<Exchange> exchange) {
   ++statistics_.sent;
   if (request.changes_device) ++statistics_.changes;
   if (!request.awaits_reply) return finish(std::move(exchange), {.outcome = Outcome::ok});
-  flights_.push_back({last_transaction_id_, now() + timeout_ + grace, std::move(exchange)});
+  flights_.push_back({last_transaction_id_, now() + timeout + grace, std::move(exchange)});
 }
 
 bool Engine::take_incoming() {
@@ -177,12 +178,13 @@ bool Engine::follow_redirect(Exchange& exchange) const {
   const auto target = wire::load<wire::ClassPortInfo>(incoming_.bytes, wire::data_offset(mad_class));
   // A redirect by GID alone would need a path query; without both, the agent has only moved to another QP.
   const bool needs_gid = target.redirect_lid == 0 && (target.redirect_gid.prefix != 0 || target.redirect_gid.guid != 0);
-  if (is_smp(mad_class) || needs_gid || target.redirect_qp == 0 || exchange.redirects == most_redirects) return false;
+  const unsigned qp = wire::class_port_info::redirect_qp.get(target);
+  if (is_smp(mad_class) || needs_gid || qp == 0 || exchange.redirects == most_redirects) return false;
   ++exchange.redirects;
   transport::Address& to = exchange.request.to;
   if (target.redirect_lid != 0) to.lid = Lid{target.redirect_lid};
   if (target.redirect_p_key != 0) to.p_key = target.redirect_p_key;
-  to.qp = target.redirect_qp;
+  to.qp = qp;
   to.sl = static_cast<std::uint8_t>(wire::class_port_info::redirect_sl.get(target));
   return true;
 }

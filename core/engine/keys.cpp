@@ -64,6 +64,7 @@ std::optional<Guid> Keys::destination_of(const Request& request, Guid local_port
 void Keys::stamp(Request& request, Guid local_port) const {
   if (request.mad.key != 0) return;
   if (has_vendor_key(request.mad.header.mad_class)) request.mad.key = vendor_key;
+  if (request.mad.header.mad_class == wire::MadClass::congestion) request.mad.key = cc_key;
   if (!is_smp(request.mad.header.mad_class)) return;
   const auto destination = port_keys_.empty() ? std::nullopt : destination_of(request, local_port);
   const auto own = destination ? port_keys_.find(*destination) : port_keys_.end();

@@ -11,6 +11,7 @@ class Keys {
  public:
   std::uint64_t m_key = 0;  ///< for every port that has no key of its own
   std::uint64_t vendor_key = 0;
+  std::uint64_t cc_key = 0;
 
   /// Takes a key per port from OpenSM's cache folder: `guid2mkey`, with `neighbors` to tell where a directed route
   /// ends and, if it is there, `guid2lid` to tell whose a LID is.

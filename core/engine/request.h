@@ -16,6 +16,7 @@ struct Request {
   bool repeatable = false;
   bool awaits_reply = true;
   std::size_t least_reply_size = sizeof(wire::MadHeader);
+  unsigned patience = 1;  ///< each try waits this many timeouts
 };
 
 enum class Outcome {

@@ -19,6 +19,7 @@ struct LocalPort {
   std::string link_layer = "InfiniBand";
   bool has_smi = true;
   std::vector<std::uint16_t> p_keys;
+  std::uint8_t sm_sl = 0;
 
   bool is_infiniband() const { return link_layer == "InfiniBand"; }
   bool has_link() const { return phys_state == wire::PhysState::link_up || state > wire::PortState::down; }

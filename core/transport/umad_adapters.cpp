@@ -29,6 +29,7 @@ LocalPort describe(const umad_port_t& port) {
       .link_layer = link_layer_of(port),
       .has_smi = (be32toh(port.capmask) & wire::capability::sm_disabled) == 0,
       .p_keys = {port.pkeys, port.pkeys + port.pkeys_size},
+      .sm_sl = static_cast<std::uint8_t>(port.sm_sl),
   };
 }
 

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "base/ids.h"
-#include "wire/layout.h"
+#include "wire/class_port_info.h"
 
 namespace ibsh::wire {
 
@@ -18,6 +18,7 @@ enum class MadClass : std::uint8_t {
   baseboard = 0x05,
   vendor_cr = 0x09,
   vendor = 0x0a,
+  congestion = 0x21,
   directed_smp = 0x81,
 };
 
@@ -42,7 +43,14 @@ constexpr std::size_t data_offset(MadClass mad_class) {
   return has_oui(mad_class) ? 40 : 64;
 }
 
-enum class Method : std::uint8_t { get = 0x01, set = 0x02, trap = 0x05, get_response = 0x81 };
+enum class Method : std::uint8_t {
+  get = 0x01,
+  set = 0x02,
+  trap = 0x05,
+  get_table = 0x12,
+  remove = 0x15,
+  get_response = 0x81
+};
 
 constexpr bool is_response(Method method) { return (static_cast<unsigned>(method) & 0x80U) != 0; }
 
@@ -81,7 +89,7 @@ MadHeader request_header(MadClass mad_class, Method method, std::uint16_t attrib
 
 struct Mad {
   MadHeader header;
-  Key key;  ///< the M_Key or the vendor key; the SA keeps its key elsewhere
+  Key key;  ///< the M_Key, the vendor key or the CC_Key; the SA keeps its key elsewhere
   Bytes<224> body;
 };
 static_assert(is_layout<Mad, mad_size>);
@@ -111,28 +119,5 @@ struct PmaMad {
   PmaData data;
 };
 static_assert(is_layout<PmaMad, mad_size>);
-
-/// What a general services agent can do, or where its requests should go instead.
-struct ClassPortInfo {
-  static constexpr std::uint16_t id = 0x0001;
-  std::uint8_t base_version;
-  std::uint8_t class_version;
-  Be16 capability_mask;
-  Be32 capability_mask2_resp_time;
-  WireGid redirect_gid;
-  Be32 redirect_tc_sl_fl;
-  Be16 redirect_lid;
-  Be16 redirect_p_key;
-  std::uint8_t reserved;
-  Be24 redirect_qp;
-  Be32 redirect_q_key;
-  Bytes<32> trap_destination;
-};
-static_assert(is_layout<ClassPortInfo, 72>);
-
-namespace class_port_info {
-constexpr Bits<ClassPortInfo, Be32> capability_mask2{&ClassPortInfo::capability_mask2_resp_time, 5, 27};
-constexpr Bits<ClassPortInfo, Be32> redirect_sl{&ClassPortInfo::redirect_tc_sl_fl, 20, 4};
-}  // namespace class_port_info
 
 }  // namespace ibsh::wire

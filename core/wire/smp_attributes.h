@@ -17,6 +17,7 @@ struct NodeDescription {
   DescriptionText description;
 };
 
+/// Without the padding that it has in an SMP, since a NodeRecord has none.
 struct NodeInfo {
   static constexpr std::uint16_t id = 0x0011;
   std::uint8_t base_version;
@@ -30,7 +31,6 @@ struct NodeInfo {
   Be16 device_id;
   Be32 revision;
   Be32 port_num_vendor_id;
-  Bytes<24> reserved;
 };
 
 struct SwitchInfo {
@@ -175,8 +175,9 @@ struct MlnxExtPortInfo {
 #ifndef SWIG
 template <class... Layouts>
 constexpr bool are_smp_attributes = (is_layout<Layouts, 64> && ...);
-static_assert(are_smp_attributes<NodeDescription, NodeInfo, SwitchInfo, GuidBlock, PortInfo, PKeyBlock, SlToVlTable,
-                                 VlArbBlock, LftBlock, MftBlock, SmInfo, LedInfo, PortInfoExtended, MlnxExtPortInfo>);
+static_assert(is_layout<NodeInfo, 40>);
+static_assert(are_smp_attributes<NodeDescription, SwitchInfo, GuidBlock, PortInfo, PKeyBlock, SlToVlTable, VlArbBlock,
+                                 LftBlock, MftBlock, SmInfo, LedInfo, PortInfoExtended, MlnxExtPortInfo>);
 #endif
 
 }  // namespace ibsh::wire

@@ -149,7 +149,7 @@ TEST_F(EngineTest, GivesUpOnADeviceThatStaysBusy) {
 Sent redirecting(Sent sent, std::uint16_t lid) {
   ClassPortInfo info{};
   info.redirect_lid = lid;
-  info.redirect_qp = 9;
+  info.redirect_qp_word = 9;
   info.redirect_p_key = 0x8001;
   class_port_info::redirect_sl.set(info, 3);
   PmaMad mad{sent.mad.header, {}, recast<PmaData>(info)};

@@ -197,7 +197,7 @@ TEST(Layout, ClassPortInfoAndNotice) {
   expect_same_bits("sl", span_of(class_port_info::redirect_sl), IB_CPI_REDIRECT_SL_F);
   expect_same_bits("lid", span_of(&ClassPortInfo::redirect_lid), IB_CPI_REDIRECT_LID_F);
   expect_same_bits("p_key", span_of(&ClassPortInfo::redirect_p_key), IB_CPI_REDIRECT_PKEY_F);
-  expect_same_bits("qp", span_of(&ClassPortInfo::redirect_qp), IB_CPI_REDIRECT_QP_F);
+  expect_same_bits("qp", span_of(class_port_info::redirect_qp), IB_CPI_REDIRECT_QP_F);
   expect_same_bits("issuer", span_of(&Notice::issuer_lid), IB_NOTICE_ISSUER_LID_F);
   expect_same_bits("trap", {8 * (offsetof(Notice, g_or_v) + offsetof(GenericProducer, trap_num)), 16},
                    IB_NOTICE_TRAP_NUMBER_F);
