@@ -22,6 +22,103 @@ namespace eval ::ibsh {
         pmClrAllCountersMulti {
             {COUNT LIDS PORTS} {Clears several ports, and raises if any fails.} {pmClrAllCountersMulti 2 {2 2} {1 2}}
         }
+        vsMultiMaxGet {{} {Returns the most targets that a vs*Multi command takes.} vsMultiMaxGet}
+        vsCpuRead {
+            {LID BYTES WIDTH ADDRESS}
+            {Reads the CPU bus, from data2 on. WIDTH is 0, 1 or 2 for 32, 16 or 8 bits.}
+            {vsCpuRead 2 8 0 0x100}
+        }
+        vsCpuWrite {
+            {LID BYTES WIDTH DWORDS ADDRESS} {Writes to the CPU bus, or raises.} {vsCpuWrite 2 8 0 {1 2} 0x100}
+        }
+        vsI2cRead {
+            {LID PORT DEVICE BYTES ADDRESS} {Reads from a device on I2C port 1 or 2.} {vsI2cRead 10 1 0x56 8 0}
+        }
+        vsI2cWrite {
+            {LID PORT DEVICE BYTES ADDRESS DWORDS}
+            {Writes to an I2C device, or raises.}
+            {vsI2cWrite 10 1 0x56 8 0 {1 2}}
+        }
+        vsI2cReadMulti {
+            {COUNT LIDS PORT DEVICE BYTES ADDRESS}
+            {Lists a record or TARGET_ERROR for each LID.}
+            {vsI2cReadMulti 1 10 1 0x56 8 0}
+        }
+        vsI2cWriteMulti {
+            {COUNT LIDS PORT DEVICE BYTES ADDRESS DWORDS}
+            {Lists ACK or TARGET_ERROR for each LID, and raises if all fail.}
+            {vsI2cWriteMulti 1 10 1 0x56 8 0 {1 2}}
+        }
+        vsGpioRead {LID {Reads the GPIO pins: a list of one record.} {vsGpioRead 2}}
+        vsGpioWrite {
+            {LID MASK DATA}
+            {Sets the pins in MASK. Both numbers are hex. The layout is unconfirmed.}
+            {vsGpioWrite 2 0xff 0x5a}
+        }
+        vsSWReset {{COUNT LIDS} {Restarts switches at once, and raises unless each acknowledges.} {vsSWReset 1 10}}
+        vsFlashStartMulti {
+            {COUNT LIDS LAST BYTES ADDRESS DWORDS}
+            {Sends a piece of microcode; the LAST one opens the flash.}
+            {vsFlashStartMulti 1 10 1 0 0 {}}
+        }
+        vsFlashStopMulti {
+            {COUNT LIDS FORCE} {Closes the flash.} {vsFlashStartMulti 1 10 1 0 0 {}; vsFlashStopMulti 1 10 0}
+        }
+        vsFlashSetBankMulti {
+            {COUNT LIDS ADDRESS}
+            {Selects a bank of the open flash.}
+            {vsFlashStartMulti 1 10 1 0 0 {}; vsFlashSetBankMulti 1 10 0x80000}
+        }
+        vsFlashEraseSectorMulti {
+            {COUNT LIDS ADDRESS}
+            {Erases a sector. Look for TARGET_ERROR in the result.}
+            {vsFlashStartMulti 1 10 1 0 0 {}; vsFlashEraseSectorMulti 1 10 0x70000}
+        }
+        vsFlashReadSectorMulti {
+            {COUNT LIDS BYTES ADDRESS}
+            {Reads up to 216 bytes of the open flash.}
+            {vsFlashStartMulti 1 10 1 0 0 {}; vsFlashReadSectorMulti 1 10 16 0}
+        }
+        vsFlashWriteSectorMulti {
+            {COUNT LIDS BYTES ADDRESS DWORDS}
+            {Writes up to 216 bytes, and raises unless each LID acknowledges. `ib fw burn` also verifies.}
+            {vsFlashStartMulti 1 10 1 0 0 {}; vsFlashWriteSectorMulti 1 10 8 0x70000 {1 2}}
+        }
+        vsMirrorRead {LID {Reads the port mirror.} {vsMirrorRead 2}}
+        vsMirrorWrite {{LID RX TX} {Sets the ports mirrored from and to, or raises.} {vsMirrorWrite 2 1 8}}
+        vsGetGeneralInfo {
+            LID
+            {Reads the PSID and versions. `ib get generalinfo` has the full firmware version.}
+            {vsGetGeneralInfo 2}
+        }
+        vsGetPrivateLFTMap {
+            {LID UPPER} {Reads the private LFT map of the lower or upper ports.} {vsGetPrivateLFTMap 2 0}
+        }
+        crMultiMaxGet {{} {Returns the most targets that a cr*Multi command takes.} crMultiMaxGet}
+        crDestroy {{} {Does nothing, and returns 0.} crDestroy}
+        crRead {{LID ADDRESS} {Reads a dword of the configuration space.} {crRead 2 0xf0014}}
+        crWrite {{LID DATA ADDRESS} {Writes a dword of the configuration space, or raises.} {crWrite 2 0x1234 0x100}}
+        crReadMulti {
+            {COUNT LIDS ADDRESS} {Lists a record or TARGET_ERROR for each LID.} {crReadMulti 2 {2 3} 0xf0014}
+        }
+        crWriteMulti {
+            {COUNT LIDS DATA ADDRESS}
+            {Writes a dword, and raises unless each LID acknowledges.}
+            {crWriteMulti 2 {2 3} 0x1234 0x100}
+        }
+        bbmVpdRead {
+            {LID SELECTOR COUNT OFFSET} {Reads up to 183 bytes of vital product data.} {bbmVpdRead 2 0xa0 4 0x20}
+        }
+        bbmVpdWrite {
+            {LID SELECTOR COUNT OFFSET BYTES}
+            {Writes vital product data, or raises.}
+            {bbmVpdWrite 2 0xa0 2 0x100 {1 2}}
+        }
+        bbmBSNRead {LID {Reads the board's serial number.} {bbmBSNRead 2}}
+        bbmVSDRead {LID {Reads four vendor-specific bytes.} {bbmVSDRead 2}}
+        bbmFWVerRead {LID {Reads the firmware version from the vital product data.} {bbmFWVerRead 2}}
+        bbmModRead {LID {Reads the module's temperature and power records.} {bbmModRead 2}}
+        bbmChaRead {LID {Reads the chassis's temperature, power and fan records.} {bbmChaRead 2}}
     }
 
     # Each object's arguments after the route or LID, and a call to show.

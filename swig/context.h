@@ -20,6 +20,7 @@ struct IbisState {
   bool is_bound = false;
   Guid port;
   std::ofstream log;
+  std::uint16_t bm_sequence = 0;  ///< of the last bbm* request
 };
 
 /// The state of one interpreter, which owns it.

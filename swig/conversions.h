@@ -99,6 +99,15 @@ void from_tcl(Tcl_Obj* object, std::vector<T>& numbers) {
   numbers = std::move(parsed);
 }
 
+/// The data of a write.
+template <class Host>
+void from_tcl(Tcl_Obj* object, std::vector<wire::BigEndian<Host>>& data) {
+  std::vector<wire::BigEndian<Host>> parsed;
+  for_each_element(object, parsed.max_size(),
+                   [&](std::size_t /*index*/, Tcl_Obj* element) { from_tcl(element, parsed.emplace_back()); });
+  data = std::move(parsed);
+}
+
 /// For a typemap: converts an argument, and names it if that fails.
 template <class T>
 int take_argument(Tcl_Interp* interp, const char* name, Tcl_Obj* object, T& value) {

@@ -8,6 +8,7 @@
 %{
 #include "swig/ibis_pm.h"
 #include "swig/ibis_session.h"
+#include "swig/ibis_vendor.h"
 %}
 
 // SWIG has just created its own class commands; ours replace them.
@@ -27,5 +28,9 @@
 %tcl_value(std::vector<std::uint16_t>)
 %tcl_value(std::vector<std::uint8_t>)
 %include "swig/ibis_pm.h"
+
+%tcl_value(ibsh::tcl::DwordList)
+%tcl_value(ibsh::tcl::ByteList)
+%include "swig/ibis_vendor.h"
 
 %include "sm.i"

@@ -23,6 +23,10 @@ gtest_discover_tests(umad_tests DISCOVERY_MODE PRE_TEST)
 add_library(directed_agent MODULE support/directed_agent.cpp)
 target_link_libraries(directed_agent PRIVATE ${CMAKE_DL_LIBS})
 
+enable_language(C)
+add_library(mad_tap MODULE support/mad_tap.c)
+target_link_libraries(mad_tap PRIVATE ${CMAKE_DL_LIBS})
+
 # A file that has skipped any of its cases says so, and CTest lists it as skipped.
 file(GLOB_RECURSE suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.test)
 foreach(suite IN LISTS suites)

@@ -3,7 +3,8 @@
 #include <cmath>
 
 #include "base/text.h"
-#include "sim/vendor_agents.h"
+#include "sim/modules.h"
+#include "wire/module_registers.h"
 #include "wire/sensor_registers.h"
 
 namespace ibsh::sim {
@@ -24,10 +25,18 @@ RegisterStatus answer_temperature(const Device& device, const RegisterAccess& ac
   if (reading.sensor >= sensor_count(device)) return RegisterStatus::bad_parameter;
   reading.temperature = reading.highest = temperature_field(device.board.environment.celsius[reading.sensor]);
   reading.flags = Mtmp::tracks_highest;
-  reading.high_threshold = temperature_field(Environment::temperature_limit);
-  reading.low_threshold = temperature_field(Environment::temperature_limit - 10);
+  const double limit = device.board.environment.celsius_limit[reading.sensor];
+  reading.high_threshold = temperature_field(limit);
+  reading.low_threshold = temperature_field(limit - 10);
   store(reading.sensor_name, 0, bytes_in(reading.sensor == 0 ? "asic" : "ambient"));
   return access.reply(reading);
+}
+
+RegisterStatus set_limit(Device& device, const RegisterAccess& access) {
+  const auto wanted = access.request<Mtmp>();
+  if (wanted.sensor >= sensor_count(device)) return RegisterStatus::bad_parameter;
+  device.board.environment.celsius_limit[wanted.sensor] = wanted.high_threshold / Mtmp::steps_per_degree;
+  return answer_temperature(device, access);
 }
 
 RegisterStatus answer_fan(const Environment& environment, const RegisterAccess& access) {
@@ -56,7 +65,7 @@ Msps supplies(const Device& device) {
 
 RegisterStatus answer_environment_register(Device& device, const RegisterAccess& access) {
   if (std::ranges::count(environment_registers(device), access.id) == 0) return RegisterStatus::unsupported_register;
-  if (access.is_write) return RegisterStatus::unsupported_method;
+  if (access.is_write) return access.id == Mtmp::id ? set_limit(device, access) : RegisterStatus::unsupported_method;
   const Environment& environment = device.board.environment;
   switch (access.id) {
     case Mtcap::id:
@@ -67,13 +76,13 @@ RegisterStatus answer_environment_register(Device& device, const RegisterAccess&
           Mfcr{.active_tachometers = static_cast<std::uint16_t>((1U << environment.fan_rpm.size()) - 1)});
     case Mfsm::id: return answer_fan(environment, access);
     case Msps::id: return access.reply(supplies(device));
-    default: return RegisterStatus::unsupported_register;
+    default: return answer_module_register(device, access);
   }
 }
 
 std::vector<std::uint16_t> environment_registers(const Device& device) {
-  if (!device.is_switch()) return {Mtcap::id, Mtmp::id};
-  return {Mtcap::id, Mtmp::id, Mfcr::id, Mfsm::id, Msps::id};
+  if (!device.is_switch()) return {Mtcap::id, Mtmp::id, Pmlp::id, Mcia::id};
+  return {Mtcap::id, Mtmp::id, Mfcr::id, Mfsm::id, Msps::id, Plib::id, Pmlp::id, Mcia::id};
 }
 
 }  // namespace ibsh::sim

@@ -74,6 +74,20 @@ proc lab::attached_ibis {} {
     attached $::env(IBSH_BUILD)/tests/libdirected_agent.so
 }
 
+# The start of a command line whose MADs are logged for lab::sent. The vendor requests among them never reach the
+# fabric: each takes the next of `replies`, which is a MAD in hex, or - for silence.
+proc lab::tapped {{replies {}}} {
+    file delete tap.log
+    save replies.txt [join $replies \n]\n
+    list {*}[attached $::env(IBSH_BUILD)/tests/libmad_tap.so] MAD_TAP=[pwd]/tap.log MAD_REPLIES=[pwd]/replies.txt
+}
+
+# What that program sent, as pairs of LID/QP and the MAD in hex, with its transaction id zeroed.
+proc lab::sent {} {
+    if {![file exists tap.log]} return
+    lmap {lid qp mad} [contents tap.log] {list $lid/$qp [string replace $mad 16 31 [string repeat 0 16]]}
+}
+
 proc lab::start {topology {withSm 1}} {
     variable pids
     variable console

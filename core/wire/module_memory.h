@@ -1,0 +1,94 @@
+#pragma once
+
+// Where a cable module keeps what. Each page has 256 addresses, of which the lower 128 are common to all pages.
+
+#include <cstdint>
+
+namespace ibsh::wire {
+
+struct ModuleRange {
+  std::uint8_t page = 0;
+  std::uint8_t offset = 0;
+  std::uint8_t size = 1;
+};
+
+struct ModuleFlag {
+  ModuleRange byte;
+  std::uint8_t mask = 0;
+};
+
+/// Temperatures are signed, in 1/256 of a degree Celsius; light is in tenths of a microwatt, two bytes to a lane.
+struct ModuleMap {
+  static constexpr ModuleRange head{0, 0, 3};  ///< the identifier comes first
+  static constexpr ModuleRange identity{0, 128, 96};
+  static constexpr double steps_per_degree = 256;
+  static constexpr double steps_per_milliwatt = 10'000;
+  // Codes of `technology`.
+  static constexpr unsigned first_copper = 0xa;
+  static constexpr unsigned first_active_copper = 0xc;
+  static constexpr unsigned last_copper = 0xf;
+
+  ModuleFlag is_flat;  ///< it has only page 0
+  ModuleRange vendor;
+  ModuleRange part;
+  ModuleRange revision;
+  ModuleRange serial;
+  ModuleRange length;
+  ModuleRange technology;
+  ModuleRange checked;  ///< the byte after these is their sum
+  ModuleRange temperature;
+  ModuleRange rx_power;
+  ModuleRange tx_power;
+  ModuleFlag measures_tx;
+  ModuleRange temperature_warning;
+  ModuleRange low_rx_warning;
+};
+
+namespace sff8636 {
+constexpr std::uint8_t qsfp28 = 0x11;
+constexpr bool describes(std::uint8_t identifier) {
+  return identifier == 0x0c || identifier == 0x0d || identifier == qsfp28;
+}
+constexpr ModuleFlag is_not_ready{{0, 2}, 0x01};
+constexpr ModuleRange connector{0, 130};
+constexpr std::uint8_t no_connector = 0x23;
+constexpr ModuleMap map{.is_flat = {{0, 2}, 0x04},
+                        .vendor = {0, 148, 16},
+                        .part = {0, 168, 16},
+                        .revision = {0, 184, 2},
+                        .serial = {0, 196, 16},
+                        .length = {0, 146},
+                        .technology = {0, 147},  // in the upper four bits
+                        .checked = {0, 128, 63},
+                        .temperature = {0, 22, 2},
+                        .rx_power = {0, 34, 8},
+                        .tx_power = {0, 50, 8},
+                        .measures_tx = {{0, 220}, 0x04},
+                        .temperature_warning = {3, 132, 2},
+                        .low_rx_warning = {3, 182, 2}};
+}  // namespace sff8636
+
+namespace cmis {
+constexpr std::uint8_t osfp = 0x19;
+constexpr bool describes(std::uint8_t identifier) {
+  return identifier == 0x18 || identifier == osfp || identifier == 0x1b || identifier == 0x1e;
+}
+constexpr ModuleFlag measures_rx{{1, 160}, 0x04};
+constexpr ModuleRange missing_lanes{0, 210};
+constexpr ModuleMap map{.is_flat = {{0, 2}, 0x80},
+                        .vendor = {0, 129, 16},
+                        .part = {0, 148, 16},
+                        .revision = {0, 164, 2},
+                        .serial = {0, 166, 16},
+                        .length = {0, 202},  // two bits for 0.1, 1, 10 or 100 metres, and six for how many
+                        .technology = {0, 212},
+                        .checked = {0, 128, 94},
+                        .temperature = {0, 14, 2},
+                        .rx_power = {0x11, 186, 16},
+                        .tx_power = {0x11, 154, 16},
+                        .measures_tx = {{1, 160}, 0x02},
+                        .temperature_warning = {2, 132, 2},
+                        .low_rx_warning = {2, 198, 2}};
+}  // namespace cmis
+
+}  // namespace ibsh::wire
