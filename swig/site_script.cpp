@@ -1,5 +1,7 @@
 #include "swig/site_script.h"
 
+#include <algorithm>
+
 #include "base/error.h"
 #include "base/text.h"
 #include "swig/tcl_values.h"
@@ -33,6 +35,7 @@ class TclSiteScript : public commands::SiteScript {
     go_on_unless_stopped(this, interp());
     Tcl_LimitTypeSet(interp(), TCL_LIMIT_TIME);
     std::string text(file.text());
+    if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
     std::erase(text, '\r');
     try {
       evaluate(make_text(text));

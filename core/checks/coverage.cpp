@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "checks/family.h"
 #include "model/lid_owners.h"
+#include "model/traits.h"
 
 namespace ibsh::checks {
 namespace {
@@ -83,6 +84,8 @@ void check_coverage(const model::Fabric& fabric, const model::Topics& topics, Fi
   for (const model::Unread& unread : fabric.unread) {
     // `no_sm` names the SMs that do not answer.
     if (!topics.contains(unread.topic) || (unread.topic == Topic::managers && lacks_sm(fabric))) continue;
+    // It need not serve what an adapter does, and its switch's end of the link is read.
+    if (is_aggregation_node(fabric.nodes[unread.at.node])) continue;
     const auto& lid = fabric.nodes[unread.at.node].end_port(unread.at.port).lid;
     if (unread.topic == Topic::counters && (!lid || owners.of(*lid).size() > 1 || !fabric.is_routable(unread.at))) {
       ++unaddressable;

@@ -42,10 +42,29 @@ bool enables(const model::Fabric& fabric, PortRef at, Speed speed) {
   return false;
 }
 
+/// Quantum and Quantum-2 number twice their ports while splitter cables are allowed, and a split port has two lanes.
+bool may_be_split(const model::Fabric& fabric, const Link& link, Width width) {
+  constexpr PortNumber least_ports = 80;
+  return width == width_2x &&
+         std::max(fabric.nodes[link.a.node].port_count(), fabric.nodes[link.b.node].port_count()) >= least_ports;
+}
+
+bool may_be_split(const model::Fabric& /*fabric*/, const Link& /*link*/, Speed /*speed*/) { return false; }
+
+using Chip = std::optional<std::uint64_t>;
+
+Chip device_id_of(const model::Node& node) { return node.device_id; }
+
+/// A port report has no device IDs. There the upper half of an adapter's GUID is the best sign of its generation.
+Chip generation_of(const model::Node& node) {
+  return node.device_id || node.is_switch() ? device_id_of(node) : Chip(node.guid.value >> 32U);
+}
+
 /// Links are siblings if their ends play the same roles, on the same chips: an older adapter is slower by right.
 class Siblings {
  public:
-  explicit Siblings(const model::Fabric& fabric) : fabric_(fabric), has_hosts_(fabric.nodes.size()) {
+  Siblings(const model::Fabric& fabric, Chip (*chip_of)(const model::Node&))
+      : fabric_(fabric), chip_of_(chip_of), has_hosts_(fabric.nodes.size()) {
     links_ = fabric.links();
     // An aggregation node is inside its switch, and has no cable.
     std::erase_if(links_, [&](const Link& link) { return is_aggregation_node(fabric.nodes[link.b.node]); });
@@ -70,17 +89,18 @@ class Siblings {
   }
 
  private:
-  using Role = std::tuple<NodeType, bool, std::optional<std::uint16_t>>;
+  using Role = std::tuple<NodeType, bool, Chip>;
   using Roles = std::pair<Role, Role>;
 
   Roles roles_of(const Link& link) const {
     const auto role = [this](NodeId id) {
-      return Role{fabric_.nodes[id].type, has_hosts_[id], fabric_.nodes[id].device_id};
+      return Role{fabric_.nodes[id].type, has_hosts_[id], chip_of_(fabric_.nodes[id])};
     };
     return std::minmax({role(link.a.node), role(link.b.node)});
   }
 
   const model::Fabric& fabric_;
+  Chip (*chip_of_)(const model::Node&);
   std::vector<bool> has_hosts_;
   std::vector<Link> links_;
   std::map<std::pair<Roles, std::optional<NodeId>>, std::vector<Rate>> groups_;
@@ -93,6 +113,7 @@ struct Aspect {
   const char* noun;
   std::span<const Named<Code>> table;
   std::optional<Code> Rate::*member;
+  Chip (*chip_of)(const model::Node&);
   const char* hint;
 };
 
@@ -102,8 +123,9 @@ class Judge {
   Judge(const model::Fabric& fabric, const Options& options, const Aspect<Code>& aspect)
       : fabric_(fabric), options_(options), aspect_(aspect) {}
 
-  void run(const Siblings& siblings, Findings& out) {
+  void run(Findings& out) && {
     if (options_.skipped.contains(aspect_.code)) return;
+    const Siblings siblings(fabric_, aspect_.chip_of);
     Findings unjudged;
     for (const Link& link : siblings.links()) {
       const auto now = rate_of(fabric_, link).*aspect_.member;
@@ -140,7 +162,7 @@ class Judge {
       why = to_string(*expected) + " is expected";
     } else if (could_do_better) {
       why = "both ends enable " + to_string(*enabled);
-    } else if (rank(now) < usual.rank) {
+    } else if (rank(now) < usual.rank && !may_be_split(fabric_, link, now)) {
       why = fmt::format("{} of {} such links reach {}", usual.links, usual.known, aspect_.table[usual.rank].name);
     } else {
       return;
@@ -175,15 +197,14 @@ class Judge {
 }  // namespace
 
 void check_rates(const model::Fabric& fabric, const Options& options, Findings& out) {
-  const Siblings siblings(fabric);
   Judge<Width>(fabric, options,
-               {"link_width", "width", widths, &Rate::width,
+               {"link_width", "width", widths, &Rate::width, device_id_of,
                 "a lane is down: reseat or replace the cable, then `ib port reset`"})
-      .run(siblings, out);
+      .run(out);
   Judge<Speed>(fabric, options,
-               {"link_speed", "speed", speeds, &Rate::speed,
+               {"link_speed", "speed", speeds, &Rate::speed, generation_of,
                 "see that the cable is rated for more, reseat it, then `ib port reset`"})
-      .run(siblings, out);
+      .run(out);
 }
 
 }  // namespace ibsh::checks

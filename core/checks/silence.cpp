@@ -1,5 +1,7 @@
 #include "checks/silence.h"
 
+#include <fnmatch.h>
+
 #include "base/error.h"
 #include "base/text.h"
 #include "model/node_names.h"
@@ -16,23 +18,33 @@ const std::string& known_code(std::string_view word, std::span<const std::string
        near.empty() ? "; there are " + join(codes, ", ") : near);
 }
 
+namespace {
+
+bool matches(std::string_view pattern, const std::string& name) {
+  return pattern == name || fnmatch(std::string(pattern).c_str(), name.c_str(), FNM_NOESCAPE) == 0;
+}
+
+/// Whether `text` stands for the name, the host name or a GUID of this place's node, alone or with its port.
 bool is_named(const model::Fabric& fabric, const Place& place, std::string_view text) {
   const model::Node& node = fabric.nodes[place.node];
   const auto is_node = [&](std::string_view name) {
     const auto guid = try_parse_guid(name);
-    return name == node.name || name == model::host_name(node.name) ||
+    return matches(name, node.name) || matches(name, std::string(model::host_name(node.name))) ||
            (guid && (guid == node.guid || (place.port && guid == node.ports[*place.port].guid)));
   };
   const std::string suffix = place.port ? fmt::format("/{}", *place.port) : "";
   return is_node(text) || (text.ends_with(suffix) && is_node(text.substr(0, text.size() - suffix.size())));
 }
 
+}  // namespace
+
 Silence::Silence(const TextFile& file, std::span<const std::string> codes) {
   file.for_each_line([&](std::string_view line, std::size_t /*number*/) {
     if (line.starts_with('#')) return;
     const std::string_view word = model::first_word(line);
     const std::string_view place = model::name_after_first_word(line);
-    if (word == "*" && place.empty()) fail(ErrorKind::file, "* without a place would silence everything");
+    if (word == "*" && place.find_first_not_of('*') == std::string_view::npos)
+      fail(ErrorKind::file, "* without a place would silence everything");
     rules_.push_back({word == "*" ? "*" : known_code(word, codes), printable(place)});
   });
 }
@@ -41,11 +53,11 @@ std::size_t Silence::apply(const model::Fabric& fabric, std::vector<Finding>& fi
   return std::erase_if(findings, [&](const Finding& finding) {
     return std::ranges::any_of(rules_, [&](const Rule& rule) {
       if (rule.code != "*" && rule.code != finding.code) return false;
-      const auto matches = [&](const std::optional<Place>& place) {
+      const auto is_meant = [&](const std::optional<Place>& place) {
         return place && is_named(fabric, *place, rule.place);
       };
       // A rule for one place must not hide the others that a finding stands for.
-      return rule.place.empty() || (!finding.stands_for_more && (matches(finding.at) || matches(finding.peer)));
+      return rule.place.empty() || (!finding.stands_for_more && (is_meant(finding.at) || is_meant(finding.peer)));
     });
   });
 }

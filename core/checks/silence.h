@@ -10,6 +10,7 @@ class Silence {
  public:
   Silence() = default;
   /// Each line has one of `codes` or `*`, and then perhaps a node's name or GUID, with or without `/PORT`.
+  /// A name may have the shell's wildcards.
   Silence(const TextFile& file, std::span<const std::string> codes);
 
   /// Takes out the findings that have such a code, and such a place at either end. Returns how many.
@@ -23,9 +24,6 @@ class Silence {
 
   std::vector<Rule> rules_;
 };
-
-/// Whether `text` is the name, the host name or a GUID of this place's node, alone or with its port.
-bool is_named(const model::Fabric& fabric, const Place& place, std::string_view text);
 
 /// The code among `codes` that `word` is, in any letter case. Fails if there is none.
 const std::string& known_code(std::string_view word, std::span<const std::string> codes);

@@ -15,6 +15,8 @@ const Thresholds& built_in_thresholds() {
                                     "local_link_integrity_errors", "excessive_buffer_overruns"}) {
       thresholds[wire::counter_index(of_the_link)] = 10;
     }
+    // It rises on healthy switches too, and is the one counter that ibqueryerrors' --suppress-common leaves out.
+    thresholds[wire::counter_index("rcv_switch_relay_errors")].reset();
     return thresholds;
   }();
   return all;

@@ -8,6 +8,10 @@ namespace {
 using model::Loss;
 using model::PortRef;
 
+constexpr std::string_view task = "probing for losses";
+
+// A switch that loses 10% answers this many requests in a row once in 4,500 checks.
+constexpr unsigned least_requests_to_switch = 80;
 // VL15 may drop a packet now and then. These numbers pass that, and miss a 10% loss once in 100,000 checks.
 constexpr std::uint32_t most_probes = 160;
 constexpr std::uint32_t least_losses = 3;
@@ -18,6 +22,14 @@ class Survey {
  public:
   Survey(engine::Engine& engine, model::Fabric& fabric) : engine_(engine), fabric_(fabric) {}
 
+  /// A sweep sends a switch little more than a request for each port, and a lossy one may well answer all of those.
+  void try_switches() {
+    for (const model::Node& node : fabric_.nodes) {
+      if (node.is_switch() && node.route) try_route(*node.route, node.port_count());
+    }
+    engine_.run(task);
+  }
+
   void follow(const DirectedRoute& route) {
     auto loss = first_loss_on(route);
     if (!loss || is_known(loss->at)) return;
@@ -26,6 +38,14 @@ class Survey {
   }
 
  private:
+  void try_route(const DirectedRoute& route, unsigned answered) {
+    if (answered >= least_requests_to_switch) return;
+    engine_.submit(single_try(route, wire::NodeInfo::id), [this, &route, answered](const engine::Reply& reply) {
+      if (is_lost(reply)) return fabric_.doubtful_routes.push_back(route);
+      try_route(route, answered + 1);
+    });
+  }
+
   bool is_known(PortRef entry) const {
     return std::ranges::any_of(fabric_.losses, [&](const Loss& loss) {
       return loss.at == entry || loss.at == fabric_.port(entry).peer ||
@@ -55,7 +75,7 @@ class Survey {
         engine_.submit(single_try(way, wire::NodeInfo::id),
                        [&loss](const engine::Reply& reply) { loss.lost += is_lost(reply) ? 1U : 0U; });
       }
-      engine_.run("probing for losses");
+      engine_.run(task);
     }
     return loss;
   }
@@ -86,6 +106,7 @@ class Survey {
 
 void survey_losses(engine::Engine& engine, model::Fabric& fabric) {
   Survey survey(engine, fabric);
+  survey.try_switches();
   for (const DirectedRoute& route : fabric.doubtful_routes) survey.follow(route);
   fabric.topics.insert(model::Topic::losses);
 }

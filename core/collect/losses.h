@@ -5,8 +5,8 @@
 
 namespace ibsh::collect {
 
-/// Finds out where on the fabric's `doubtful_routes` requests get lost, by probing hop by hop, and fills in `losses`.
-/// It sends nothing if no request was lost.
+/// Tries every switch for losses. Then finds out where on the fabric's `doubtful_routes` requests get lost, by probing
+/// hop by hop, and fills in `losses`.
 void survey_losses(engine::Engine& engine, model::Fabric& fabric);
 
 }  // namespace ibsh::collect

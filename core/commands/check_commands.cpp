@@ -1,11 +1,6 @@
-#include <charconv>
-
 #include "base/text.h"
 #include "checks/family.h"
-#include "checks/silence.h"
-#include "checks/thresholds.h"
-#include "commands/site_checks.h"
-#include "commands/source.h"
+#include "commands/checkup.h"
 
 namespace ibsh::commands {
 namespace {
@@ -13,108 +8,17 @@ namespace {
 using checks::Finding;
 using checks::Severity;
 using model::Fabric;
-using model::Topic;
-using Codes = std::set<std::string, std::less<>>;
 
-Codes codes_in(const Arguments& arguments, std::string_view option, std::span<const std::string> known) {
-  Codes codes;
-  const auto text = arguments.option(option);
-  if (!text) return codes;
-  for (const std::string_view word : split_list(*text)) codes.insert(checks::known_code(word, known));
-  if (codes.empty() && option == "only") fail(ErrorKind::usage, "-only needs at least one code");
-  return codes;
-}
-
-std::chrono::milliseconds parse_interval(std::string_view text) {
-  constexpr double longest = 86400;
-  double seconds = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), seconds);
-  const bool is_in_range = seconds >= 0.001 && seconds <= longest;
-  if (error != std::errc() || end != text.data() + text.size() || !is_in_range)
-    fail(ErrorKind::value, "-interval takes seconds, from 0.001 to {}, not {}", longest, quote(text));
-  return std::chrono::round<std::chrono::milliseconds>(std::chrono::duration<double>(seconds));
-}
-
-Fabric load_baseline(Session& session, const std::string& path) {
-  Fabric baseline = load_fabric(session, path);
-  if (!baseline.topics.contains(Topic::counters) || !baseline.taken_at)
-    fail(ErrorKind::file, "{} has no counters: -since needs a file from `ib snapshot`", printable(path));
-  return baseline;
-}
-
-/// Everything that the options say, read before the first MAD is sent.
-struct Plan {
-  Plan(Session& session, const Arguments& arguments) {
-    if (arguments.has("interval") && (arguments.has("since") || arguments.has("from")))
-      fail(ErrorKind::usage, "-interval reads the fabric twice, so it does not go with -since or -from");
-    std::vector<std::string> codes = checks::built_in_codes();
-    if (const auto path = arguments.option("site"))
-      std::ranges::copy(site.emplace(session, *path).codes(), std::back_inserter(codes));
-    options.skipped = codes_in(arguments, "skip", codes);
-    const Codes only = codes_in(arguments, "only", codes);
-    for (const std::string& code : codes) {
-      if (only.empty() || only.contains(code) || options.skipped.contains(code)) continue;
-      // These two say that the others may have missed something.
-      (code == "incomplete" || code == "unresponsive" ? unlisted : options.skipped).insert(code);
-    }
-    options.judges_qos = arguments.has("qos") || only.contains("vl_mismatch");
-    if (const auto rate = arguments.option("expect")) options.expected = wire::parse_rate(*rate);
-    if (const auto path = arguments.option("thresholds"))
-      options.thresholds = checks::read_thresholds(TextFile::read(*path));
-    if (const auto path = arguments.option("silence")) silence = checks::Silence(TextFile::read(*path), codes);
-    if (const auto text = arguments.option("interval")) interval = parse_interval(*text);
-    if (const auto path = arguments.option("since")) baseline = load_baseline(session, *path);
-  }
-
-  checks::Options options;
-  Codes unlisted;  ///< left out by -only, and so reported as problems
-  checks::Silence silence;
-  std::optional<SiteChecks> site;
-  std::optional<std::chrono::milliseconds> interval;
-  std::optional<Fabric> baseline;
-};
-
-Fabric read_for(Session& session, const Arguments& arguments, Plan& plan) {
-  model::Topics topics = checks::topics_for(plan.options);
-  if (plan.site) topics.insert({Topic::counters, Topic::firmware});
-  Fabric fabric = fabric_for(session, arguments, topics);
-  if (plan.baseline && !fabric.taken_at) fail(ErrorKind::usage, "-since needs counters, and a topology file has none");
-  if (plan.baseline && plan.baseline->taken_at > fabric.taken_at)
-    fail(ErrorKind::value,
-         "the -since snapshot is newer than what it is compared with: are the files swapped, or is a clock wrong?");
-  if (plan.interval && topics.contains(Topic::counters)) {
-    plan.baseline = fabric;
-    session.pause(*plan.interval);
-    refresh_counters(session, fabric);
-  }
-  return fabric;
-}
-
-std::vector<Problem> take_unlisted(const Fabric& fabric, const Codes& unlisted, std::vector<Finding>& findings) {
-  std::vector<Problem> problems;
-  for (const Finding& finding : findings) {
-    if (!unlisted.contains(finding.code) || finding.severity == Severity::info) continue;
-    const model::Node* node = finding.at ? &fabric.nodes[finding.at->node] : nullptr;
-    problems.push_back(node != nullptr ? Problem{node->guid, node->name, finding.at->port, finding.message}
-                                       : Problem{.message = finding.message});
-  }
-  std::erase_if(findings, [&](const Finding& finding) { return unlisted.contains(finding.code); });
-  return problems;
-}
-
-std::string tally(const Fabric& fabric, std::span<const Finding> findings, std::size_t silenced) {
+std::string tally(const Checkup& checkup) {
   std::vector<std::string> parts;
   for (const Severity severity : {Severity::error, Severity::warning, Severity::info}) {
-    const auto count = static_cast<std::size_t>(std::ranges::count(findings, severity, &Finding::severity));
+    const auto count = static_cast<std::size_t>(std::ranges::count(checkup.findings, severity, &Finding::severity));
     if (count > 0) parts.push_back(counted(count, severity == Severity::info ? "note" : to_string(severity)));
   }
-  std::string text = fmt::format("{} in {} and {}{}.", parts.empty() ? "No findings" : join(parts, ", "),
-                                 counted(fabric.nodes.size(), "node"), counted(fabric.links().size(), "link"),
-                                 silenced > 0 ? fmt::format("; {} silenced", silenced) : "");
-  const auto mute = std::ranges::count_if(fabric.nodes, [](const model::Node& node) { return !node.firmware; });
-  if (mute > 0 && fabric.topics.contains(Topic::firmware))
-    text +=
-        fmt::format(" Firmware and temperature are unknown for {}.", counted(static_cast<std::size_t>(mute), "node"));
+  std::string text =
+      fmt::format("{} in {} and {}.", parts.empty() ? "No findings" : join(parts, ", "),
+                  counted(checkup.fabric.nodes.size(), "node"), counted(checkup.fabric.links().size(), "link"));
+  for (const std::string& caveat : checkup.caveats) text += ' ' + caveat;
   return text;
 }
 
@@ -133,21 +37,14 @@ List table_rows(const Fabric& fabric, std::span<const Finding> findings) {
 }
 
 Result check(Session& session, const Arguments& arguments) {
-  Plan plan(session, arguments);
-  const Fabric fabric = read_for(session, arguments, plan);
-  if (plan.baseline) plan.options.baseline = &*plan.baseline;
-  std::vector<Finding> findings = checks::run_checks(fabric, plan.options);
-  if (plan.site) plan.site->run(fabric, plan.options, findings);
-  const std::size_t silenced = plan.silence.apply(fabric, findings);
-
-  Result result{.problems = take_unlisted(fabric, plan.unlisted, findings)};
+  const Checkup checkup = run_checkup(session, arguments);
   List rows;
-  for (const Finding& finding : findings) rows.emplace_back(to_row(fabric, finding));
-  result.value = std::move(rows);
-  result.summary = findings.empty() ? Value("") : Value(table_rows(fabric, findings));
-  result.footer = tally(fabric, findings, silenced);
-  result.has_findings = checks::needs_attention(findings);
-  return result;
+  for (const Finding& finding : checkup.findings) rows.emplace_back(to_row(checkup.fabric, finding));
+  return {.value = std::move(rows),
+          .problems = checkup.problems,
+          .summary = checkup.findings.empty() ? Value("") : Value(table_rows(checkup.fabric, checkup.findings)),
+          .has_findings = checks::needs_attention(checkup.findings),
+          .footer = tally(checkup)};
 }
 
 }  // namespace
@@ -155,25 +52,13 @@ Result check(Session& session, const Arguments& arguments) {
 std::vector<Command> check_commands() {
   static const std::string details =
       "It changes nothing. Each fault gives one finding, worst first, with a next step. As a command it exits with 1 "
-      "if "
-      "there is an error or a warning. The codes are " +
+      "if there is an error or a warning. It cannot know of a node or a cable that is gone: `ib diff` shows those. "
+      "The codes are " +
       join(checks::built_in_codes(), ", ") + ".";
-  return {{"check",
-           {},
-           {{"expect", "RATE", "report links below this, as in 4xHDR, 4x or HDR"},
-            {"interval", "SECONDS", "read the counters twice, and judge only what they count meanwhile"},
-            {"since", "SNAPSHOT", "judge only what the counters have counted since this snapshot"},
-            {"thresholds", "FILE", "the highest counts to let pass, in ibqueryerrors' format"},
-            {"qos", "", "check SL2VL and VL arbitration too, which costs a MAD per pair of switch ports"},
-            {"only", "CODES", "run only these checks, separated by commas"},
-            {"skip", "CODES", "leave out these checks"},
-            {"silence", "FILE", "leave out known findings: on each line a code or *, and a node or port"},
-            {"site", "FILE", "run the site's own checks too, from a Tcl file of `check CODE {BODY}`"},
-            from_option},
-           "Say what is wrong with the fabric",
-           details,
-           "ib check -expect 4xHDR",
-           check}};
+  std::vector<Option> options = checkup_options();
+  options.insert(options.end(), {{"only", "CODES", "run only these checks, separated by commas"},
+                                 {"skip", "CODES", "leave out these checks"}});
+  return {{"check", {}, options, "Say what is wrong with the fabric", details, "ib check -expect 4xHDR", check}};
 }
 
 }  // namespace ibsh::commands

@@ -2,7 +2,7 @@
 
 #include "base/atomic_file.h"
 #include "base/text.h"
-#include "checks/finding.h"
+#include "commands/checkup.h"
 #include "commands/source.h"
 #include "report/export.h"
 #include "report/metrics.h"
@@ -92,14 +92,15 @@ Result metrics(Session& session, const Arguments& arguments) {
 
 Result write_report(Session& session, const Arguments& arguments) {
   check_destination(arguments);
-  const model::Fabric fabric = fabric_for(session, arguments);
-  const auto findings = checks::run_checks(fabric);
+  const Checkup checkup = run_checkup(session, arguments);
+  const model::Fabric& fabric = checkup.fabric;
+  const auto& findings = checkup.findings;
   const auto path = arguments.option(from_option.name);
   const std::string source =
       path ? "From " + std::filesystem::path(*path).filename().string()
            : fmt::format("{} {}", session.is_simulated() ? "Simulated, and seen from" : "Seen from",
                          fabric.label(fabric.origin));
-  write_atomically(arguments.words[0], report::to_html(fabric, findings, source));
+  write_atomically(arguments.words[0], report::to_html(fabric, findings, source, join(checkup.caveats, " ")));
   const auto count = [&](checks::Severity severity) {
     return static_cast<std::size_t>(std::ranges::count(findings, severity, &checks::Finding::severity));
   };
@@ -128,18 +129,17 @@ std::vector<Command> report_commands() {
         from_option},
        "Write the counters of the fabric and of this host for Prometheus",
        "FILE is replaced in one step, as the textfile collector needs; without FILE it returns the text. What is "
-       "unknown "
-       "has no sample, and ibsh_fabric_up and ibsh_host_up tell whether each could be read. With --sim or -from, the "
+       "unknown has no sample, and ibsh_fabric_up and ibsh_host_up tell whether each could be read. With --sim or "
+       "-from, the "
        "host is left out unless -root is given.",
        "ib metrics ibsh.prom",
        metrics},
       {"report",
        {{"FILE"}},
-       {from_option},
+       checkup_options(),
        "Check the fabric, and write one HTML page to attach to a ticket",
        "It has the findings of `ib check`, a picture by tiers with the bad links marked, and tables of links and "
-       "nodes. "
-       "It needs no other file and no network.",
+       "nodes. It needs no other file and no network.",
        "dict get [ib report fabric.html] file",
        write_report},
   };

@@ -40,4 +40,11 @@ model::Fabric fabric_for(Session& session, const Arguments& arguments, const mod
   return path ? load_fabric(session, *path) : read_fabric(session, topics);
 }
 
+std::optional<std::chrono::milliseconds> interval_in(const Arguments& arguments, double least, double most) {
+  const auto text = arguments.option("interval");
+  if (!text) return std::nullopt;
+  const std::chrono::duration<double> seconds(within("-interval", [&] { return parse_real(*text, least, most); }));
+  return std::chrono::round<std::chrono::milliseconds>(seconds);
+}
+
 }  // namespace ibsh::commands

@@ -21,4 +21,7 @@ void refresh_counters(Session& session, model::Fabric& fabric);
 /// The fabric in the command's -from file, or else the live one.
 model::Fabric fabric_for(Session& session, const Arguments& arguments, const model::Topics& topics = usual_topics());
 
+/// The time between two readings of the counters, if -interval gives one, in seconds from `least` to `most`.
+std::optional<std::chrono::milliseconds> interval_in(const Arguments& arguments, double least, double most);
+
 }  // namespace ibsh::commands

@@ -1,4 +1,3 @@
-#include <charconv>
 #include <cmath>
 
 #include "base/text.h"
@@ -25,18 +24,9 @@ struct Settings {
   std::optional<std::size_t> count;
 };
 
-std::chrono::milliseconds parse_interval(std::string_view text) {
-  double seconds = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), seconds);
-  const bool is_in_range = seconds >= 0.1 && seconds <= 3600;
-  if (error != std::errc{} || end != text.data() + text.size() || !is_in_range)
-    fail(ErrorKind::value, "-interval: {} is not a number of seconds from 0.1 to 3600", quote(text));
-  return std::chrono::milliseconds(std::llround(seconds * 1000));
-}
-
 Settings settings_in(const Arguments& arguments) {
   Settings settings;
-  if (const auto text = arguments.option("interval")) settings.interval = parse_interval(*text);
+  settings.interval = interval_in(arguments, 0.1, 3600).value_or(settings.interval);
   if (const auto text = arguments.option("count"))
     settings.count = within("-count", [&] { return parse_in_range(*text, 1, 1'000'000); });
   const std::string name = arguments.option("by").value_or("all");

@@ -34,15 +34,26 @@ std::string filled(std::string_view pattern, const std::map<std::string_view, st
 std::string row_html(const std::string& attributes, const List& cells) {
   std::string out = "<tr" + attributes + '>';
   for (const Value& cell : cells) out.append("<td>").append(html_text(cell_text(cell, "?")));
-  return out + '\n';
+  return out;
+}
+
+/// A hint has its commands between backquotes.
+std::string hint_html(std::string_view hint) {
+  std::string out;
+  bool is_command = false;
+  for (const std::string_view part : split(hint, '`')) {
+    out += is_command ? fmt::format("<code>{}</code>", html_text(part)) : html_text(part);
+    is_command = !is_command;
+  }
+  return out;
 }
 
 /// A browser lays out only the first rows. page.js finds the rest in the template.
 std::string table_body(const std::vector<std::string>& rows) {
   constexpr std::size_t shown = 50;
   const auto first = std::span(rows).first(std::min(rows.size(), shown));
-  return fmt::format("<tbody>\n{}</tbody><template>\n{}</template>", join(first, ""),
-                     join(std::span(rows).subspan(first.size()), ""));
+  return fmt::format("<tbody>\n{}</tbody><template>\n{}</template>", join(first, "\n"),
+                     join(std::span(rows).subspan(first.size()), "\n"));
 }
 
 std::string finding_rows(const Fabric& fabric, std::span<const Finding> findings) {
@@ -51,9 +62,9 @@ std::string finding_rows(const Fabric& fabric, std::span<const Finding> findings
   for (const Finding& finding : findings) {
     const std::size_t number = rows.size() + 1;
     const std::string severity = to_string(finding.severity);
-    rows.push_back(row_html(
-        fmt::format(R"( id="finding-{}" class="{}")", number, severity),
-        {number, severity, finding.code, place(finding.at), place(finding.peer), finding.message, finding.hint}));
+    rows.push_back(row_html(fmt::format(R"( id="finding-{}" class="{}")", number, severity),
+                            {number, severity, finding.code, place(finding.at), place(finding.peer), finding.message}) +
+                   "<td>" + hint_html(finding.hint));
   }
   return table_body(rows);
 }
@@ -150,7 +161,8 @@ Verdict verdict_on(const Fabric& fabric, std::span<const Finding> findings) {
 
 }  // namespace
 
-std::string to_html(Fabric fabric, std::span<const Finding> findings, std::string_view source) {
+std::string to_html(Fabric fabric, std::span<const Finding> findings, std::string_view source,
+                    std::string_view caveats) {
   tell_names_apart(fabric);
   const auto count = [&](auto test) { return std::to_string(std::ranges::count_if(fabric.nodes, test)); };
   const Verdict verdict = verdict_on(fabric, findings);
@@ -162,6 +174,7 @@ std::string to_html(Fabric fabric, std::span<const Finding> findings, std::strin
                 {{"style", page_css},
                  {"script", page_js},
                  {"source", html_text(source) + time},
+                 {"caveats", html_text(caveats)},
                  {"verdict_style", verdict.style},
                  {"verdict", verdict.text},
                  {"partial", fabric.gaps.empty() ? " hidden" : ""},

@@ -4,7 +4,9 @@
 
 namespace ibsh::report {
 
-/// One HTML page that needs no other file. `source` says where the fabric came from.
-std::string to_html(model::Fabric fabric, std::span<const checks::Finding> findings, std::string_view source);
+/// One HTML page that needs no other file. `source` says where the fabric came from, and `caveats` what the findings
+/// leave out.
+std::string to_html(model::Fabric fabric, std::span<const checks::Finding> findings, std::string_view source,
+                    std::string_view caveats);
 
 }  // namespace ibsh::report

@@ -1,0 +1,130 @@
+#include "commands/checkup.h"
+
+#include "base/text.h"
+#include "checks/silence.h"
+#include "checks/thresholds.h"
+#include "commands/site_checks.h"
+#include "commands/source.h"
+#include "model/traits.h"
+
+namespace ibsh::commands {
+namespace {
+
+using checks::Finding;
+using checks::Severity;
+using model::Fabric;
+using model::Topic;
+using Codes = std::set<std::string, std::less<>>;
+
+Codes codes_in(const Arguments& arguments, std::string_view option, std::span<const std::string> known) {
+  Codes codes;
+  const auto text = arguments.option(option);
+  if (!text) return codes;
+  for (const std::string_view word : split_list(*text)) codes.insert(checks::known_code(word, known));
+  if (codes.empty() && option == "only") fail(ErrorKind::usage, "-only needs at least one code");
+  return codes;
+}
+
+Fabric load_baseline(Session& session, const std::string& path) {
+  Fabric baseline = load_fabric(session, path);
+  if (!baseline.topics.contains(Topic::counters) || !baseline.taken_at)
+    fail(ErrorKind::file, "{} has no counters: -since needs a file from `ib snapshot`", printable(path));
+  return baseline;
+}
+
+/// Everything that the options say, read before the first MAD is sent.
+struct Plan {
+  Plan(Session& session, const Arguments& arguments) {
+    if (arguments.has("interval") && (arguments.has("since") || arguments.has("from")))
+      fail(ErrorKind::usage, "-interval reads the fabric twice, so it does not go with -since or -from");
+    std::vector<std::string> codes = checks::built_in_codes();
+    if (const auto path = arguments.option("site"))
+      std::ranges::copy(site.emplace(session, *path).codes(), std::back_inserter(codes));
+    options.skipped = codes_in(arguments, "skip", codes);
+    const Codes only = codes_in(arguments, "only", codes);
+    for (const std::string& code : codes) {
+      if (only.empty() || only.contains(code) || options.skipped.contains(code)) continue;
+      // These two say that the others may have missed something.
+      (code == "incomplete" || code == "unresponsive" ? unlisted : options.skipped).insert(code);
+    }
+    options.judges_qos = arguments.has("qos") || only.contains("vl_mismatch");
+    if (const auto rate = arguments.option("expect")) options.expected = wire::parse_rate(*rate);
+    if (const auto path = arguments.option("thresholds"))
+      options.thresholds = checks::read_thresholds(TextFile::read(*path));
+    if (const auto path = arguments.option("silence")) silence = checks::Silence(TextFile::read(*path), codes);
+    interval = interval_in(arguments, 0.001, 86400);
+    if (const auto path = arguments.option("since")) baseline = load_baseline(session, *path);
+  }
+
+  checks::Options options;
+  Codes unlisted;  ///< left out by -only, and so reported as problems
+  checks::Silence silence;
+  std::optional<SiteChecks> site;
+  std::optional<std::chrono::milliseconds> interval;
+  std::optional<Fabric> baseline;
+};
+
+Fabric read_for(Session& session, const Arguments& arguments, Plan& plan) {
+  model::Topics topics = checks::topics_for(plan.options);
+  if (plan.site) topics.insert({Topic::counters, Topic::firmware});
+  Fabric fabric = fabric_for(session, arguments, topics);
+  if (plan.baseline && !fabric.taken_at) fail(ErrorKind::usage, "-since needs counters, and a topology file has none");
+  if (plan.baseline && plan.baseline->taken_at > fabric.taken_at)
+    fail(ErrorKind::value,
+         "the -since snapshot is newer than what it is compared with: are the files swapped, or is a clock wrong?");
+  if (plan.interval && topics.contains(Topic::counters)) {
+    plan.baseline = fabric;
+    session.pause(*plan.interval);
+    refresh_counters(session, fabric);
+  }
+  return fabric;
+}
+
+std::vector<Problem> take_unlisted(const Fabric& fabric, const Codes& unlisted, std::vector<Finding>& findings) {
+  std::vector<Problem> problems;
+  for (const Finding& finding : findings) {
+    if (!unlisted.contains(finding.code) || finding.severity == Severity::info) continue;
+    const model::Node* node = finding.at ? &fabric.nodes[finding.at->node] : nullptr;
+    problems.push_back(node != nullptr ? Problem{node->guid, node->name, finding.at->port, finding.message}
+                                       : Problem{.message = finding.message});
+  }
+  std::erase_if(findings, [&](const Finding& finding) { return unlisted.contains(finding.code); });
+  return problems;
+}
+
+std::vector<std::string> caveats_on(const Fabric& fabric, std::size_t silenced) {
+  std::vector<std::string> caveats;
+  if (silenced > 0) caveats.push_back(fmt::format("{} silenced.", counted(silenced, "finding")));
+  const auto mute = static_cast<std::size_t>(std::ranges::count_if(
+      fabric.nodes, [](const model::Node& node) { return !node.firmware && !is_aggregation_node(node); }));
+  if (mute > 0 && fabric.topics.contains(Topic::firmware))
+    caveats.push_back(fmt::format("Firmware and temperature are unknown for {}.", counted(mute, "node")));
+  return caveats;
+}
+
+}  // namespace
+
+std::vector<Option> checkup_options() {
+  return {{"expect", "RATE", "report links below this, as in 4xHDR, 4x or HDR"},
+          {"interval", "SECONDS", "read the counters twice, and judge only what they count meanwhile"},
+          {"since", "SNAPSHOT", "judge only what the counters have counted since this snapshot"},
+          {"thresholds", "FILE", "the highest counts to let pass, in ibqueryerrors' format"},
+          {"qos", "", "check SL2VL and VL arbitration too, which costs a MAD per pair of switch ports"},
+          {"silence", "FILE", "leave out known findings: on each line a code or *, and a node or port"},
+          {"site", "FILE", "run the site's own checks too, from a Tcl file of `check CODE {BODY}`"},
+          from_option};
+}
+
+Checkup run_checkup(Session& session, const Arguments& arguments) {
+  Plan plan(session, arguments);
+  Checkup checkup{read_for(session, arguments, plan)};
+  const Fabric& fabric = checkup.fabric;
+  if (plan.baseline) plan.options.baseline = &*plan.baseline;
+  checkup.findings = checks::run_checks(fabric, plan.options);
+  if (plan.site) plan.site->run(fabric, plan.options, checkup.findings);
+  checkup.caveats = caveats_on(fabric, plan.silence.apply(fabric, checkup.findings));
+  checkup.problems = take_unlisted(fabric, plan.unlisted, checkup.findings);
+  return checkup;
+}
+
+}  // namespace ibsh::commands
