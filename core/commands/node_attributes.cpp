@@ -1,5 +1,7 @@
 #include "base/text.h"
 #include "commands/field_block.h"
+#include "commands/transfer.h"
+#include "commands/vendor_device.h"
 
 namespace ibsh::commands {
 namespace {
@@ -24,6 +26,29 @@ Result access_description(const AttributeCall& call) {
 
 Result access_node_info(const AttributeCall& call) { return show_fields(call, recast<SmpData>(call.device.info)); }
 Result access_led(const AttributeCall& call) { return access_fields<LedInfo>(call); }
+
+Result access_general_info(const AttributeCall& call) {
+  const mgmt::Endpoint device = endpoint_of(call.session, call.device);
+  const auto info = ask_device(call.session, device.name, mgmt::read_general_info(device.lid), "GeneralInfo")
+                        .attribute<GeneralInfo>();
+  const auto hex = [](std::uint32_t number) { return fmt::format("{:#x}", number); };
+  const ChipModel* model = find_chip_model(&ChipModel::pci_id, info.pci_id);
+  const std::string date = fmt::format("{:04x}-{:02x}-{:02x} {:02x}:{:02x}", info.year.value(), info.month, info.day,
+                                       info.hour_minute / 0x100, info.hour_minute % 0x100);
+  const auto [major, minor, sub_minor] = info.software_version;
+  const bool has_software = major != 0 || minor != 0 || sub_minor != 0;
+  return {Record{{"version", to_string(version_of(info))},
+                 {"psid", printable(text_in(info.psid))},
+                 {"model", model != nullptr ? model->name : Value()},
+                 {"pci_id", hex(info.pci_id)},
+                 {"revision", hex(info.hw_revision)},
+                 {"uptime", info.uptime.value()},
+                 {"build_id", hex(info.build_id)},
+                 {"date", info.year != 0 ? date : Value()},
+                 {"ini_version", info.ini_version.value()},
+                 {"software_version", has_software ? fmt::format("{}.{}.{}", major, minor, sub_minor) : Value()},
+                 {"capabilities", hex(info.capability_mask)}}};
+}
 
 Result access_switch_info(const AttributeCall& call) {
   require_switch(call);
@@ -134,6 +159,12 @@ std::vector<Attribute> node_attributes() {
        access_node_info,
        {},
        node_info_fields()},
+      {"generalinfo",
+       {},
+       "a Mellanox or NVIDIA device's firmware version, PSID and uptime",
+       "It is a vendor MAD, so the device needs a LID.",
+       "ib get generalinfo leaf1",
+       access_general_info},
       {"switchinfo",
        {"si"},
        "a switch's table sizes and packet lifetime",

@@ -120,6 +120,27 @@ Result set_counter(Session& session, const Arguments& arguments) {
   return {};
 }
 
+Result set_sensor(Session& session, const Arguments& arguments) {
+  const model::Match match = find(session, arguments.words[0]);
+  sim::Environment& environment = session.simulator().network().device(match.node).board.environment;
+  const auto chosen = [&](auto& sensors) -> auto& {
+    return sensors[parse_in_range(arguments.words[2], 0, sensors.size() - 1)];
+  };
+  const std::string& kind = arguments.words[1];
+  const std::string& value = arguments.words[3];
+  if (kind == "temperature") chosen(environment.celsius) = parse_real(value, -100, 200);
+  if (kind == "fan") chosen(environment.fan_rpm) = parse_number<std::uint16_t>(value);
+  if (kind == "supply") chosen(environment.is_supply_good) = parse_in_range(value, 0, 1) == 1;
+  return {};
+}
+
+Result set_light(Session& session, const Arguments& arguments) {
+  const PortRef at = find_port(session, arguments.words[0]);
+  session.simulator().network().device(at.node).board.environment.received_dbm[at.port] =
+      parse_real(arguments.words[1], -50, 8);
+  return {};
+}
+
 Result set_manager(Session& session, const Arguments& arguments) {
   sim::Simulator& simulator = session.simulator();
   // What the SM owes the fabric so far happens first.
@@ -218,6 +239,20 @@ std::vector<Command> sim_commands() {
        "It takes the names of `ib counters`, and perfquery's; under those, data is in units of four bytes.",
        "ib sim counter leaf1/2 symbol_errors 65535",
        set_counter},
+      {"sim sensor",
+       {node, {"temperature|fan|supply", Parameter::Kind::choice}, {"INDEX"}, {"VALUE"}},
+       {},
+       "Set a sensor",
+       "VALUE is in degrees Celsius or rpm; for a supply it is 1, or 0 for no power.",
+       "ib sim sensor leaf1 fan 2 0",
+       set_sensor},
+      {"sim light",
+       {port, {"DBM"}},
+       {},
+       "Set the light that a port's module receives",
+       "The link is not affected.",
+       "ib sim light leaf1/5 -14",
+       set_light},
       {"sim sm",
        {{"on|off", Parameter::Kind::choice}},
        {},

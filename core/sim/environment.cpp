@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "sim/modules.h"
 #include "wire/module_registers.h"
+#include "wire/product_register.h"
 #include "wire/sensor_registers.h"
 
 namespace ibsh::sim {
@@ -61,6 +62,15 @@ Msps supplies(const Device& device) {
   return status;
 }
 
+Msgi label(const Device& device) {
+  Msgi label{};
+  store(label.serial, 0, bytes_in(fmt::format("SIM{:06X}", device.node_info.node_guid & all_ones(24))));
+  store(label.part, 0, bytes_in("SIM-SWITCH"));
+  store(label.revision, 0, bytes_in("A1"));
+  store(label.product, 0, bytes_in("ibsh simulator"));
+  return label;
+}
+
 }  // namespace
 
 RegisterStatus answer_environment_register(Device& device, const RegisterAccess& access) {
@@ -76,13 +86,14 @@ RegisterStatus answer_environment_register(Device& device, const RegisterAccess&
           Mfcr{.active_tachometers = static_cast<std::uint16_t>((1U << environment.fan_rpm.size()) - 1)});
     case Mfsm::id: return answer_fan(environment, access);
     case Msps::id: return access.reply(supplies(device));
+    case Msgi::id: return access.reply(label(device));
     default: return answer_module_register(device, access);
   }
 }
 
 std::vector<std::uint16_t> environment_registers(const Device& device) {
   if (!device.is_switch()) return {Mtcap::id, Mtmp::id, Pmlp::id, Mcia::id};
-  return {Mtcap::id, Mtmp::id, Mfcr::id, Mfsm::id, Msps::id, Plib::id, Pmlp::id, Mcia::id};
+  return {Mtcap::id, Mtmp::id, Mfcr::id, Mfsm::id, Msps::id, Msgi::id, Plib::id, Pmlp::id, Mcia::id};
 }
 
 }  // namespace ibsh::sim

@@ -1,0 +1,90 @@
+// Modules' memories are filled here by the offsets of SFF-8636 and CMIS, not through the maps that the simulator
+// shares.
+
+#include "base/text.h"
+#include "collect/modules.h"
+#include "tests/support/fabrics.h"
+
+namespace ibsh {
+namespace {
+
+using collect::Module;
+using testing::ElementsAre;
+using testing::IsEmpty;
+
+class Memory {
+ public:
+  Memory& put(std::uint8_t page, std::uint8_t offset, std::vector<std::uint8_t> bytes) {
+    std::ranges::copy(bytes, image_.at({page, offset, static_cast<std::uint8_t>(bytes.size())}).begin());
+    return *this;
+  }
+  Memory& text(std::uint8_t offset, std::string_view text) { return put(0, offset, {text.begin(), text.end()}); }
+
+  /// From only those ranges that the reader asks for.
+  Module decode() {
+    wire::ModuleImage read;
+    for (unsigned step = 0; step < collect::module_steps; ++step) {
+      for (const wire::ModuleRange range : collect::module_ranges(read, step))
+        std::ranges::copy(image_.at(range), read.at(range).begin());
+    }
+    return collect::decode_module(read);
+  }
+
+ private:
+  wire::ModuleImage image_;
+};
+
+TEST(Module, ReadsAnOpticalCableOfSff8636) {
+  Memory memory;
+  memory.put(0, 0, {0x11})
+      .put(0, 22, {0xfa, 0x80})
+      .put(0, 34, {0x27, 0x10, 0x03, 0xe8, 0, 0, 0x13, 0x88})
+      .put(0, 50, {0x4e, 0x20});
+  memory.put(0, 130, {0x23}).put(0, 146, {30}).put(0, 220, {0x0c}).put(3, 0x84, {70, 0}).put(3, 0xb6, {0x01, 0xf4});
+  const Module cable = memory.text(148, "Acme\x1b   ").text(168, "AOC-30").text(184, "B2").text(196, "SN1").decode();
+  EXPECT_THAT((std::vector{cable.vendor, cable.part, cable.revision, cable.serial}),
+              ElementsAre("Acme\\x1b", "AOC-30", "B2", "SN1"));
+  EXPECT_THAT((std::vector{cable.metres, cable.celsius, cable.celsius_limit, cable.rx_dbm_limit}),
+              ElementsAre(30, -5.5, 70, -13.01));
+  EXPECT_THAT(cable.rx_dbm, ElementsAre(0, -10, -40, -3.01));
+  EXPECT_THAT(cable.tx_dbm, ElementsAre(3.01, -40, -40, -40));
+  EXPECT_FALSE(cable.has_good_checksum);
+}
+
+TEST(Module, GivesCopperNoTemperatureOrLight) {
+  const Module cable =
+      Memory().put(0, 0, {0x0d, 0, 0x04}).put(0, 22, {1, 1}).put(0, 146, {2, 0xa0}).put(0, 191, {0xa2}).decode();
+  EXPECT_EQ(cable.medium, Module::Medium::passive_copper);
+  EXPECT_EQ(cable.metres, 2);
+  EXPECT_EQ(cable.celsius, std::nullopt);
+  EXPECT_THAT(cable.rx_dbm, IsEmpty());
+  EXPECT_TRUE(cable.has_good_checksum);
+}
+
+TEST(Module, ReadsATransceiverOfCmis) {
+  Memory memory;
+  memory.put(0, 0, {0x19})
+      .put(0, 14, {55, 0x80})
+      .put(0, 210, {0xfc})
+      .put(1, 0xa0, {0x06})
+      .put(2, 0x84, {75, 0})
+      .put(2, 0xc6, {0x03, 0xe8});
+  memory.put(0x11, 0x9a, {0x27, 0x10, 0x4e, 0x20}).put(0x11, 0xba, {0x13, 0x88, 0, 1});
+  const Module optic = memory.text(0x81, "Acme").text(0x94, "DR4").text(0xa4, "A1").text(0xa6, "SN2").decode();
+  EXPECT_THAT((std::vector{optic.vendor, optic.part, optic.revision, optic.serial}),
+              ElementsAre("Acme", "DR4", "A1", "SN2"));
+  const std::optional<double> none;
+  EXPECT_THAT((std::vector{optic.metres, optic.celsius, optic.celsius_limit, optic.rx_dbm_limit}),
+              ElementsAre(none, 55.5, 75, -10));
+  EXPECT_THAT(optic.rx_dbm, ElementsAre(-3.01, -40, none, none, none, none, none, none));
+  EXPECT_EQ(optic.tx_dbm.at(1), 3.01);
+  EXPECT_EQ(memory.put(0, 0xca, {15}).decode().metres, 1.5);
+}
+
+TEST(Module, RefusesAnotherKind) {
+  EXPECT_EQ(test::failure_of([] { Memory().put(0, 0, {0x03}).decode(); }),
+            "VALUE: its module is of kind 0x03, neither SFF-8636 nor CMIS");
+}
+
+}  // namespace
+}  // namespace ibsh
