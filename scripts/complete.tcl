@@ -34,7 +34,7 @@ proc ::ibsh::Candidates {words start} {
 # ibis's hundreds of flat accessors are offered only once an underscore shows that one is meant.
 proc ::ibsh::Commands {start} {
     lmap name [uplevel #0 {info commands}] {
-        if {[regexp {^(sm[[:alpha:]]+|ibis_opt_t)_} $name -> class] && [string length $start] <= [string length $class]} continue
+        if {[regexp {^((?:sm|sac|cc)[[:alpha:]]+|ibis_opt_t|ib)_} $name -> class] && [string length $start] <= [string length $class]} continue
         set name
     }
 }

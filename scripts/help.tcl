@@ -22,6 +22,9 @@ namespace eval ::ibsh {
         pmClrAllCountersMulti {
             {COUNT LIDS PORTS} {Clears several ports, and raises if any fails.} {pmClrAllCountersMulti 2 {2 2} {1 2}}
         }
+        sacStatus {
+            {} {Tells how the last SA query ended: a dict of outcome, status and message.} {sacNodeQuery get 0; sacStatus}
+        }
         vsMultiMaxGet {{} {Returns the most targets that a vs*Multi command takes.} vsMultiMaxGet}
         vsCpuRead {
             {LID BYTES WIDTH ADDRESS}
@@ -136,12 +139,40 @@ namespace eval ::ibsh {
         smSlVlTableMad {{IN_PORT OUT_PORT} {getByDr 1 1 5}}
         smVlArbTableMad {{PORT BLOCK} {getByDr 1 5 1}}
         smNoticeMad {{} {configure -issuer_lid 1}}
+        ccClassPortInfoMad {{} {getByLid 2}}
+        ccCongestionInfoMad {{} {getByLid 3}}
+        ccCongestionKeyInfoMad {{} {getByLid 2}}
+        ccSWCongestionLogMad {{} {getByLid 2}}
+        ccCACongestionLogMad {{} {getByLid 3}}
+        ccSWCongestionSettingMad {{} {getByLid 2}}
+        ccSWPortCongestionSettingMad {BLOCK {getByLid 2 0}}
+        ccCACongestionSettingMad {{} {getByLid 3}}
+        ccTableMad {BLOCK {getByLid 3 0}}
+        ccTimeStampMad {{} {getByLid 2}}
+        ccNoticeMad {{} {configure -issuer_lid 1}}
+    }
+
+    # The name in each SA query object's masks, IB_NAME_COMPMASK_*.
+    variable ibisQueries {
+        sacNodeQuery NR  sacPortQuery PIR  sacSmQuery SMR  sacSwQuery SWR  sacLinkQuery LR  sacPathQuery PR
+        sacLFTQuery LFT  sacSLVlQuery SLVL  sacVlArbQuery VLA  sacPKeyQuery PKEY  sacGuidQuery GIR  sacMCMQuery MCR
+        sacServiceQuery SR  sacClassPortInfoQuery {}  sacInformInfoQuery {}
+    }
+
+    # The classes without an object of their own, and the object that each is a part of.
+    variable ibisParts {
+        sacNodeInfo sacNodeQuery  sacPortInfo sacPortQuery  sacSmInfo sacSmQuery  sacSwInfo sacSwQuery
+        sacSlVlTbl sacSLVlQuery  sacPKeyTbl sacPKeyQuery  sacGuidInfo sacGuidQuery
+        ib_cong_log_event_sw_t ccSWCongestionLogMad  ib_cong_log_event_ca_t ccCACongestionLogMad
+        ib_sw_port_cong_setting_element_t ccSWPortCongestionSettingMad  ib_ca_cong_entry_t ccCACongestionSettingMad
+        ib_cc_tbl_entry_t ccTableMad
     }
 }
 
 proc ::ibsh::IbisObjects {} {
     variable ibisObjects
-    dict keys $ibisObjects
+    variable ibisQueries
+    concat [dict keys $ibisObjects] [dict keys $ibisQueries]
 }
 
 proc ::ibsh::IbisTopics {} {
@@ -176,27 +207,63 @@ proc ::ibsh::Wrap {words} {
     join $lines \n
 }
 
-proc ::ibsh::ObjectHelp {object} {
+# The methods of an sm* or cc* object, and an example.
+proc ::ibsh::MadHelp {object methods} {
     variable ibisObjects
     lassign [dict get $ibisObjects $object] arguments call
-    set class [IbisClass $object]
-    set text "$object cget -FIELD | configure -FIELD VALUE... | dump\n"
-    set methods [lrange [IbisMethods $object] 3 end]
+    set text ""
     foreach method $methods {
         append text [concat $object $method [expr {[string match *Dr $method] ? "ROUTE" : "LID"}] $arguments] \n
     }
     if {[llength $methods] > 0} {
         append text "\nThe object is the payload, and any reply overwrites it. A method returns 0, 6 for no reply, or the MAD's\n"
-        append text "status. A ROUTE lists exit ports, without a leading 0.\n"
+        append text "status.[expr {[string match sm* $object] ? { A ROUTE lists exit ports, without a leading 0.} : {}}]\n"
     }
+    list $text "$object $call; $object dump"
+}
+
+# The same for an SA query object.
+proc ::ibsh::QueryHelp {object methods} {
+    variable ibisQueries
+    set name [dict get $ibisQueries $object]
+    set frees [lindex $methods end]
+    set text ""
+    foreach method [lrange $methods 0 end-1] {
+        set argument [expr {$method eq "proxy_join_set" ? "BOOLEAN" : $name eq "" || $method eq "proxy_join_get" ? "" : "MASK"}]
+        append text [concat $object $method $argument] \n
+    }
+    append text "\nA query returns a handle for each record, or none, and then `sacStatus` tells why. "
+    append text "[IbisClass $object]_$frees\nfrees a handle. MASK is a Tcl integer, so hex needs 0x.\n"
+    if {$name eq ""} {
+        return [list $text "$object [lindex $methods 0]; sacStatus"]
+    }
+    set prefix IB_${name}_COMPMASK_
+    set masks [lmap mask [lsort -dictionary [info globals $prefix*]] {string range $mask [string length $prefix] end}]
+    append text "\nMasks, after \$$prefix:\n[Wrap $masks]\n"
+    list $text "foreach handle \[$object getTable 0\] {[IbisClass $object] -this \$handle; puts \[\$handle dump\]; \$handle $frees}"
+}
+
+proc ::ibsh::ObjectHelp {object} {
+    variable ibisParts
+    set class [IbisClass $object]
+    set describe [expr {[string match sac* $object] ? "QueryHelp" : "MadHelp"}]
+    lassign [$describe $object [lrange [IbisMethods $object] 3 end]] methods example
+    set text "$object cget -FIELD | configure -FIELD VALUE... | dump\n$methods"
     append text "\nFields:\n[Wrap [lrange [IbisFields $object] 1 end]]\n\n"
+    dict for {part owner} $ibisParts {
+        if {$owner ne $object} continue
+        set way [expr {[string match sac* $object] ? "its field" : "`${class}_entry HANDLE INDEX`"}]
+        set fields [lmap getter [lsort [info commands ${part}_*_get]] {string range $getter [string length ${part}_] end-4}]
+        append text "Fields of a $part, whose handle comes from $way:\n[Wrap $fields]\n\n"
+    }
     append text "The flat forms ${class}_FIELD_get, ${class}_FIELD_set and ${class}_METHOD take\n"
     append text "\[$object cget -this\] first; `$class NAME -this HANDLE` gives a handle a command.\n\n"
-    append text "Example:\n  $object $call; $object dump"
+    append text "Example:\n  $example"
 }
 
 proc ::ibsh::IbisHelp {topic} {
     variable ibisCommands
+    variable ibisParts
     if {$topic eq "ibis"} {
         return "ibis's commands and objects; `help NAME` describes each:\n[Wrap [IbisTopics]]\n\nExample:\n  smNodeDescMad getByDr 1; smNodeDescMad dump"
     }
@@ -204,8 +271,11 @@ proc ::ibsh::IbisHelp {topic} {
         lassign [dict get $ibisCommands $topic] arguments summary example
         return "[concat $topic $arguments]\n\n$summary\n\nExample:\n  $example"
     }
+    set owners $ibisParts
     foreach object [IbisObjects] {
-        set class [IbisClass $object]
+        dict set owners [IbisClass $object] $object
+    }
+    dict for {class object} $owners {
         if {$topic in [list $object $class] || [string match ${class}_* $topic]} {
             return [ObjectHelp $object]
         }

@@ -14,3 +14,8 @@ set_target_properties(ibis PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_
 
 install(TARGETS ibsh DESTINATION ${CMAKE_INSTALL_BINDIR})
 install(TARGETS ibis DESTINATION ${CMAKE_INSTALL_LIBEXECDIR}/ibsh)
+
+foreach(tool ibdiagnet ibdiagpath)
+  configure_file(launcher.sh ${PROJECT_BINARY_DIR}/libexec/ibsh/${tool} COPYONLY)
+  install(PROGRAMS launcher.sh DESTINATION ${CMAKE_INSTALL_LIBEXECDIR}/ibsh RENAME ${tool})
+endforeach()

@@ -48,6 +48,10 @@ constexpr std::array flags{
          [](Options& o, const char* value) { o.session.keys.read_opensm_cache(value); }},
     Flag{"v-key", 0, required_argument, "KEY", "the key for vendor MADs",
          [](Options& o, const char* value) { o.session.keys.vendor_key = parse_key(value); }},
+    Flag{"sm-key", 0, required_argument, "KEY", "the SM_Key for the SA; IBSH_SM_KEY keeps it out of `ps`",
+         [](Options& o, const char* value) { o.session.sm_key = parse_key(value); }},
+    Flag{"cc-key", 0, required_argument, "KEY", "the key for congestion control",
+         [](Options& o, const char* value) { o.session.keys.cc_key = parse_key(value); }},
     Flag{"format", 0, required_argument, "table|json|csv", "how results are printed",
          [](Options& o, const char* value) { o.format = parse_format(value); }},
     Flag{"read-only", 0, no_argument, "", "refuse whatever would change a device",
@@ -69,6 +73,11 @@ int code_of(const Flag& flag) {
   return flag.letter != 0 ? flag.letter : past_letters + static_cast<int>(&flag - flags.data());
 }
 
+std::uint64_t key_in_environment(const char* variable) {
+  const char* key = std::getenv(variable);
+  return key == nullptr || *key == '\0' ? 0 : within(variable, [key] { return parse_key(key); });
+}
+
 /// What follows an = is left out, since it may be a key.
 [[noreturn]] void fail_bad_flag(std::string_view word, bool lacks_value) {
   const std::string_view name =
@@ -86,9 +95,8 @@ int code_of(const Flag& flag) {
 
 Options parse_options(int argc, char** argv) {
   Options options;
-  if (const char* key = std::getenv("IBSH_M_KEY"); key != nullptr && *key != '\0') {
-    options.session.keys.m_key = within("IBSH_M_KEY", [key] { return parse_key(key); });
-  }
+  options.session.keys.m_key = key_in_environment("IBSH_M_KEY");
+  options.session.sm_key = key_in_environment("IBSH_SM_KEY");
   std::string letters = "+:";
   std::vector<option> long_options;
   for (const Flag& flag : flags) {

@@ -9,7 +9,7 @@ namespace ibsh::shell {
 
 bool may_hold_key(std::string_view code) {
   const std::string lower = lowercase(code);
-  constexpr std::array words{"m_key", "m-key", "mkey", "v_key", "v-key", "vkey"};
+  constexpr std::array words{"m_key", "m-key", "mkey", "v_key", "v-key", "vkey", "cc_key", "cc-key", "service_key"};
   return std::ranges::any_of(words, [&](const char* word) { return lower.find(word) != std::string::npos; });
 }
 

@@ -5,6 +5,7 @@
 #include "commands/session.h"
 #include "swig/ibis_options.h"
 #include "swig/objects.h"
+#include "swig/sac_state.h"
 
 namespace ibsh::tcl {
 
@@ -19,6 +20,7 @@ struct IbisState {
   bool is_initialized = false;
   bool is_bound = false;
   Guid port;
+  SacState sac;
   std::ofstream log;
   std::uint16_t bm_sequence = 0;  ///< of the last bbm* request
 };

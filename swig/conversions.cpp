@@ -1,6 +1,7 @@
 #include "swig/conversions.h"
 
 #include "base/text.h"
+#include "swig/context.h"
 
 namespace ibsh::tcl {
 
@@ -64,7 +65,7 @@ int check_argument_count(Tcl_Interp* interp, int count, std::string_view format)
   std::string usage(format.substr(expected + 1));
   if (const std::size_t self = usage.find(" self "); self != std::string::npos) {
     usage.replace(self, std::string_view(" self ").size(),
-                  fmt::format(" {{ {} * }} ", usage.substr(0, usage.find('_'))));
+                  fmt::format(" {{ {} * }} ", Context::of(interp).objects.class_of(usage.substr(0, self))));
   }
   return raise(interp, Error(ErrorKind::usage, "Wrong # args. " + usage));
 }

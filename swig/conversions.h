@@ -4,7 +4,7 @@
 // whatever does not fit, and then leaves its destination as it was.
 
 #include "base/error.h"
-#include "swig/tcl_values.h"
+#include "swig/record_conversions.h"
 #include "wire/smp_fields.h"
 
 namespace ibsh::tcl {

@@ -1,9 +1,7 @@
-// ibis's vocabulary. The module's entry point, Ibisbindings_Init, needs the interpreter's Context to exist.
+// ibis's vocabulary, but for sac.i and cc.i. The module's entry point, Ibisbindings_Init, needs the interpreter's Context to exist.
 %module ibisbindings
 
-%nodefaultctor;
-%nodefaultdtor;
-%include "typemaps.i"
+%include "objects.i"
 
 %{
 #include "swig/ibis_pm.h"
@@ -11,13 +9,7 @@
 #include "swig/ibis_vendor.h"
 %}
 
-// SWIG has just created its own class commands; ours replace them.
 %init %{
-  ibsh::tcl::Objects& objects = ibsh::tcl::Context::of(interp).objects;
-  for (const swig_command_info& command : swig_commands) {
-    if (command.wrapper != SWIG_ObjectConstructor) continue;
-    objects.define_class(interp, ibsh::tcl::ObjectClass::from(*static_cast<const swig_class*>(command.clientdata)));
-  }
   objects.define_object(interp, "ibis_opts", "ibis_opt_t", &ibsh::tcl::Context::of(interp).ibis.options);
 %}
 

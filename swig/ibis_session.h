@@ -23,6 +23,9 @@ int ibis_puts(Context& context, std::uint8_t verbosity, const std::string& msg);
 #ifndef SWIG
 enum class LogLevel : std::uint8_t { none = 0, error = 1, info = 2, verbose = 4, debug = 8, funcs = 16, frames = 32 };
 
+/// What an object's method returns if no reply came.
+constexpr int no_reply_code = 6;
+
 /// In the `ibis` dialect, fails until a script has bound a port.
 void require_bound(const Context& context);
 /// The engine for one of ibis's commands.

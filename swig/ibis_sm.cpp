@@ -16,7 +16,6 @@ std::optional<std::uint32_t> mft_block_modifier(std::uint16_t first_lid, std::ui
 int exchange_smp(Context& context, const mgmt::SmpPath& path, wire::Method method, std::uint16_t attribute_id,
                  std::optional<std::uint32_t> modifier, std::span<std::uint8_t> object) {
   constexpr int bad_argument = 1;
-  constexpr int no_reply = 6;
   if (!modifier) return bad_argument;
   engine::Request request = mgmt::smp_request(path, method, attribute_id, *modifier, wire::load<wire::SmpData>(object));
   request.mad.key = context.ibis.options.m_key;
@@ -30,7 +29,7 @@ int exchange_smp(Context& context, const mgmt::SmpPath& path, wire::Method metho
   const auto* route = std::get_if<DirectedRoute>(&path);
   log_failure(context,
               fmt::format("{}: {}", mgmt::describe(path), reply.describe(wire::smp_attribute_name(attribute_id))));
-  if (reply.outcome != engine::Outcome::bad_status) return no_reply;
+  if (reply.outcome != engine::Outcome::bad_status) return no_reply_code;
   return reply.status | (route != nullptr ? wire::status::returning : 0);
 }
 

@@ -147,24 +147,65 @@ void Objects::define_object(Tcl_Interp* interp, const std::string& name, std::st
   Instance::create(interp, name.c_str(), *object_class, make_handle(storage, class_name));
 }
 
+std::string_view Objects::class_of(std::string_view command) const {
+  std::string_view longest;
+  for (const ObjectClass& each : classes_) {
+    // An embedded struct's getter is named like its class, with _get after it.
+    const bool is_own =
+        command.starts_with(each.name + '_') && (command != each.name + "_get" || !each.methods.empty());
+    if (is_own && each.name.size() > longest.size()) longest = each.name;
+  }
+  return longest;
+}
+
+std::span<std::uint8_t> Objects::allocate(std::size_t size, Owner owner) {
+  std::vector<std::uint8_t> bytes(size);
+  const void* start = bytes.data();
+  return blocks_.emplace(start, Block{std::move(bytes), owner}).first->second.bytes;
+}
+
+void Objects::release(void* storage) {
+  const auto block = blocks_.find(storage);
+  if (block == blocks_.end()) fail(ErrorKind::value, "an embedded struct is freed only with its record");
+  if (block->second.owner != Owner::script) fail(ErrorKind::value, "a query object cannot be freed");
+  const auto first = handles_by_storage_.lower_bound(storage);
+  const auto last = handles_by_storage_.upper_bound(&block->second.bytes.back());
+  for (auto entry = first; entry != last; ++entry) handles_.erase(entry->second);
+  handles_by_storage_.erase(first, last);
+  blocks_.erase(block);
+}
+
+const std::string& Objects::add(std::string handle, void* storage, std::string_view class_name) {
+  handles_.emplace(handle, Entry{storage, std::string(class_name)});
+  return handles_by_storage_.emplace(storage, std::move(handle))->second;
+}
+
+std::string Objects::number(void* storage, std::string_view class_name, std::string_view prefix) {
+  return add(fmt::format("{}:{}", prefix, ++last_number_), storage, class_name);
+}
+
 Tcl_Obj* Objects::make_handle(void* storage, std::string_view class_name) {
-  const std::string handle = fmt::format("_{:x}_{}_p", reinterpret_cast<std::uintptr_t>(storage), class_name);
-  handles_.try_emplace(handle, Entry{storage, std::string(class_name)});
-  return make_text(handle);
+  const auto [first, last] = handles_by_storage_.equal_range(storage);
+  for (auto entry = first; entry != last; ++entry) {
+    if (handles_.at(entry->second).class_name == class_name) return make_text(entry->second);
+  }
+  return make_text(
+      add(fmt::format("_{:x}_{}_p", reinterpret_cast<std::uintptr_t>(storage), class_name), storage, class_name));
 }
 
 void* Objects::find(Tcl_Obj* handle, std::string_view class_name) const {
-  const auto entry = handles_.find(view_of(handle));
+  // Scripts pass the result of a `get` as it is, with its trailing space.
+  const auto entry = handles_.find(trim(view_of(handle)));
   return entry != handles_.end() && entry->second.class_name == class_name ? entry->second.storage : nullptr;
 }
 
-void* take_object(Tcl_Interp* interp, const char* command, Tcl_Obj* handle, std::string_view class_name) {
+void* take_object(Tcl_Interp* interp, const char* command, int argument, Tcl_Obj* handle, std::string_view class_name) {
   Context& context = Context::of(interp);
   void* storage = context.objects.find(handle, class_name);
   const int code = guarded(interp, [&] {
     if (storage == nullptr) {
-      fail(ErrorKind::value, "Type error in argument 1 of {}. Expected _{}_p, received {}", command, class_name,
-           printable(view_of(handle)));
+      fail(ErrorKind::value, "Type error in argument {} of {}. Expected _{}_p, received {}", argument, command,
+           class_name, printable(view_of(handle)));
     }
     if (storage != &context.ibis.options) require_bound(context);
   });

@@ -4,6 +4,7 @@
 // handles as Tcl, and has no `dump`.
 
 #include <deque>
+#include <map>
 #include <memory>
 #include <unordered_map>
 
@@ -54,6 +55,18 @@ class Objects {
     define_object(interp, name, class_name, storage_.emplace_back(std::make_shared<Layout>()).get());
   }
 
+  /// The class that a flat accessor or method belongs to; empty if none.
+  std::string_view class_of(std::string_view command) const;
+
+  enum class Owner { interpreter, script };
+  /// Zeros, for a record.
+  std::span<std::uint8_t> allocate(std::size_t size, Owner owner);
+  /// Frees a script's record, and forgets every handle into it. Fails for any other storage.
+  void release(void* storage);
+  /// Gives storage a handle such as `nr:23`. No number is used twice.
+  std::string number(void* storage, std::string_view class_name, std::string_view prefix);
+
+  /// The handle that the storage has, or else a new one that looks like a pointer.
   Tcl_Obj* make_handle(void* storage, std::string_view class_name);
   /// Null unless `handle` was given out for that class.
   void* find(Tcl_Obj* handle, std::string_view class_name) const;
@@ -67,12 +80,22 @@ class Objects {
     using is_transparent = void;
   };
 
+  struct Block {
+    std::vector<std::uint8_t> bytes;
+    Owner owner;
+  };
+
+  const std::string& add(std::string handle, void* storage, std::string_view class_name);
+
   std::deque<ObjectClass> classes_;
   std::unordered_map<std::string, Entry, TextHash, std::equal_to<>> handles_;
   std::vector<std::shared_ptr<void>> storage_;
+  std::multimap<const void*, std::string> handles_by_storage_;
+  std::unordered_map<const void*, Block> blocks_;
+  std::uint64_t last_number_ = 0;
 };
 
-/// For a typemap: the storage behind argument 1 of `command`. Null, with an error in `interp`, for a bad handle.
-void* take_object(Tcl_Interp* interp, const char* command, Tcl_Obj* handle, std::string_view class_name);
+/// For a typemap: the storage behind an argument of `command`. Null, with an error in `interp`, for a bad handle.
+void* take_object(Tcl_Interp* interp, const char* command, int argument, Tcl_Obj* handle, std::string_view class_name);
 
 }  // namespace ibsh::tcl

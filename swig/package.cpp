@@ -6,7 +6,11 @@
 #include "swig/site_script.h"
 
 extern "C" {
-int Ibisbindings_Init(Tcl_Interp* interp);  // NOLINT(readability-identifier-naming)
+// NOLINTBEGIN(readability-identifier-naming)
+int Ibisbindings_Init(Tcl_Interp* interp);
+int Ibissac_Init(Tcl_Interp* interp);
+int Ibiscc_Init(Tcl_Interp* interp);
+// NOLINTEND(readability-identifier-naming)
 
 /// The shell exports this, so that the loadable package, a second copy of this code, finds the shell's session.
 [[gnu::visibility("default")]] std::shared_ptr<ibsh::commands::Session>* ibsh_process_session = nullptr;
@@ -14,9 +18,6 @@ int Ibisbindings_Init(Tcl_Interp* interp);  // NOLINT(readability-identifier-nam
 
 namespace ibsh::tcl {
 namespace {
-
-/// The release of ibis whose commands these are.
-constexpr const char* ibis_version = "1.5.7";
 
 using Words = std::span<Tcl_Obj* const>;
 
@@ -68,7 +69,7 @@ void end_process_session(ClientData /*data*/) {
 
 }  // namespace
 
-int install(Tcl_Interp* interp, std::shared_ptr<commands::Session> session, Dialect dialect) {
+int install(Tcl_Interp* interp, std::shared_ptr<commands::Session> session, Dialect dialect, const char* ibis_version) {
   if (Tcl_InitStubs(interp, "8.6", 0) == nullptr) return TCL_ERROR;
   if (Context::exists(interp)) return TCL_OK;
   if (ibsh_process_session == nullptr) {
@@ -77,7 +78,9 @@ int install(Tcl_Interp* interp, std::shared_ptr<commands::Session> session, Dial
     Tcl_CreateExitHandler(end_process_session, nullptr);
   }
   Context::create(interp, std::move(session), dialect);
-  if (Ibisbindings_Init(interp) != TCL_OK) return TCL_ERROR;
+  for (const auto start_module : {Ibisbindings_Init, Ibissac_Init, Ibiscc_Init}) {
+    if (start_module(interp) != TCL_OK) return TCL_ERROR;
+  }
   define_constants(interp);
   define_command<run_ib>(interp, "ib");
   define_command<complete_ib>(interp, "::ibsh::complete_ib");
@@ -98,5 +101,5 @@ int Ibsh_Init(Tcl_Interp* interp) {
   auto session = ibsh_process_session != nullptr
                      ? *ibsh_process_session
                      : std::make_shared<commands::Session>(commands::SessionOptions(), monitor);
-  return tcl::install(interp, std::move(session), tcl::Dialect::ibsh);
+  return tcl::install(interp, std::move(session), tcl::Dialect::ibsh, IBIS_PACKAGE_VERSION);
 }

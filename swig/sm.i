@@ -5,33 +5,10 @@
 #include "wire/notice.h"
 %}
 
-// What ibis lacks.
-%rename("$ignore", regextarget=1, %$isvariable) "^(id|reserved[0-9]*)$";
-%ignore ibsh::wire::DescriptionText;
-%ignore ibsh::wire::VlArbEntry;
-%ignore ibsh::wire::LedInfo;
-%ignore ibsh::wire::PortInfoExtended;
-%ignore ibsh::wire::MlnxExtPortInfo;
-%ignore ibsh::wire::SwitchInfo::mcast_top;
-%ignore ibsh::wire::PortInfo::max_credit_hint;
-%ignore ibsh::wire::PortInfo::link_speed_ext2;
-%ignore ibsh::wire::PortInfo::link_round_trip;
-%ignore ibsh::wire::PortInfo::capability_mask2;
-%ignore ibsh::wire::PortInfo::link_speed_ext;
-%ignore ibsh::wire::PortInfo::link_speed_ext_enabled;
-
-// Creates the ready-made object, once the classes exist: see ibis.i.
-%define %ready_made(LAYOUT, CLASS, OBJECT)
-%rename(CLASS) ibsh::wire::LAYOUT;
-%init %{
-  objects.define_object<ibsh::wire::LAYOUT>(interp, #OBJECT, #CLASS);
-%}
-%enddef
+%rename("$ignore", regextarget=1, %$isvariable) "^reserved$";
 
 // PARAMETERS follow the route or the LID. They end with the context, which takes no argument, because SWIG cannot
 // pass an empty list from one macro to another.
-#define CONTEXT ibsh::tcl::Context& context
-
 %define %sm_method(NAME, METHOD, ADDRESS, PATH, MODIFIER, PARAMETERS...)
   int NAME(ADDRESS, PARAMETERS) {
     return ibsh::tcl::exchange_smp(context, PATH, ibsh::wire::Method::METHOD, MODIFIER, *$self);
@@ -69,12 +46,6 @@
   %sm_method(trapByDr, trap, const ibsh::DirectedRoute& dr, dr, 0, CONTEXT)
   %sm_method(trapByLid, trap, std::uint16_t lid, ibsh::Lid{lid}, 0, CONTEXT)
 }
-
-// An embedded struct is reached through its handle, and its class is named after the way to it.
-%define %embedded(OUTER, MEMBER, LAYOUT, CLASS)
-%immutable ibsh::wire::OUTER::MEMBER;
-%rename(CLASS) ibsh::wire::LAYOUT;
-%enddef
 
 %embedded(Notice, g_or_v, NoticeProducer, smNotice_g_or_v)
 %embedded(NoticeProducer, generic, GenericProducer, smNotice_g_or_v_generic)

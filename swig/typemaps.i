@@ -23,7 +23,7 @@ static const char* class_name_of(const swig_type_info* type) { return static_cas
 
 // A pointer to a wrapped struct is a handle.
 %typemap(in) SWIGTYPE* {
-  $1 = static_cast<$1_ltype>(ibsh::tcl::take_object(interp, "$symname", $input, class_name_of($1_descriptor)));
+  $1 = static_cast<$1_ltype>(ibsh::tcl::take_object(interp, "$symname", $argnum, $input, class_name_of($1_descriptor)));
   if ($1 == nullptr) SWIG_fail;
 }
 %typemap(out) SWIGTYPE* {

@@ -22,7 +22,7 @@ struct AttributeCall {
   std::vector<Change> changes;  ///< none for a get
 };
 
-/// An SMP attribute, or a table of several blocks, as `get` and `set` present it.
+/// An attribute, or a table of several blocks, as `get` and `set` present it.
 struct Attribute {
   std::string_view name;
   std::vector<std::string_view> aliases;
@@ -43,6 +43,7 @@ const Attribute* find_attribute(std::string_view name);
 std::vector<Attribute> node_attributes();
 std::vector<Attribute> port_attributes();
 std::vector<Attribute> table_attributes();
+std::vector<Attribute> congestion_attributes();
 
 /// Fails unless the call's device is a switch.
 void require_switch(const AttributeCall& call);

@@ -52,7 +52,7 @@ Result set(Session& session, const Arguments& arguments) {
 const std::vector<Attribute>& attributes() {
   static const std::vector<Attribute> table = [] {
     std::vector<Attribute> all;
-    for (const auto family : {node_attributes, port_attributes, table_attributes})
+    for (const auto family : {node_attributes, port_attributes, table_attributes, congestion_attributes})
       std::ranges::move(family(), std::back_inserter(all));
     for (Attribute& attribute : all) {
       for (const Field& field : attribute.fields) {
@@ -98,8 +98,8 @@ std::vector<Command> attribute_commands() {
   return {
       {"get",
        {attribute, target},
-       {in_option, id_option, modifier_option, {"show-keys", "", "include the M_Key or SM_Key"}},
-       "Read a subnet management attribute, decoded",
+       {in_option, id_option, modifier_option, {"show-keys", "", "include the M_Key, SM_Key or CC_Key"}},
+       "Read a subnet management or congestion control attribute, decoded",
        "A switch without /PORT stands for its port 0.",
        "ib get portinfo leaf2/5",
        get},

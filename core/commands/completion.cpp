@@ -1,6 +1,7 @@
 #include "base/text.h"
 #include "commands/attribute.h"
 #include "commands/dispatch.h"
+#include "commands/sa_fields.h"
 #include "wire/pma_attributes.h"
 
 namespace ibsh::commands {
@@ -48,6 +49,17 @@ Words field_words(const Words& given) {
   return field == attribute->fields.end() ? Words() : field->codec.words;
 }
 
+/// `given` is the record, and the fields and values so far.
+Words record_field_words(Session& session, const Words& given, std::string_view start) {
+  const RecordView* view = find_record(given.front());
+  if (view == nullptr) return {};
+  if (given.size() % 2 != 0) return view->field_names();
+  const RecordField* field = view->find_field(given.back());
+  if (field == nullptr) return {};
+  const bool is_port = field->kind == RecordField::Kind::lid || field->kind == RecordField::Kind::gid;
+  return is_port ? target_words(session, start) : field->codec.words;
+}
+
 Words topic_words(const Words& given) {
   if (!given.empty() && given.back() != "ib") return command_words(given.back());
   Words words = command_words();
@@ -84,8 +96,8 @@ Words complete(Session& session, std::span<const std::string> words, std::string
     case Parameter::Kind::counter: return counter_words();
     case Parameter::Kind::command: return topic_words(given);
     case Parameter::Kind::choice: return choices_in(parameter.name);
-    case Parameter::Kind::record:
-    case Parameter::Kind::record_fields:
+    case Parameter::Kind::record: return record_names();
+    case Parameter::Kind::record_fields: return record_field_words(session, given, start);
     case Parameter::Kind::text: break;
   }
   return {};

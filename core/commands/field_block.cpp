@@ -11,17 +11,22 @@ bool is_named(const AttributeCall& call, const Field& field) {
 
 }  // namespace
 
-wire::SmpData with_changes(const AttributeCall& call, wire::SmpData block) {
+void make_changes(const AttributeCall& call, std::span<std::uint8_t> block) {
   for (const Change& change : call.changes) {
     const auto field = std::ranges::find(call.attribute.fields, change.field, &Field::name);
     if (field == call.attribute.fields.end() || field->access == Field::Access::read_only)
       fail_unknown_field(call.attribute, change);
     field->bits.set(block, within(field->name, [&] { return field->codec.parse(change.value, field->bits); }));
   }
+}
+
+wire::SmpData with_changes(const AttributeCall& call, wire::SmpData block) {
+  make_changes(call, block);
   return block;
 }
 
-void require_applied(const AttributeCall& call, const wire::SmpData& written, const wire::SmpData& read_back) {
+void require_applied(const AttributeCall& call, std::span<const std::uint8_t> written,
+                     std::span<const std::uint8_t> read_back) {
   for (const Field& field : call.attribute.fields) {
     if (!is_named(call, field) || field.access == Field::Access::order) continue;
     const std::uint64_t wanted = field.bits.get(written);
@@ -32,7 +37,7 @@ void require_applied(const AttributeCall& call, const wire::SmpData& written, co
   }
 }
 
-Result show_fields(const AttributeCall& call, const wire::SmpData& block, Record leading) {
+Result show_fields(const AttributeCall& call, std::span<const std::uint8_t> block, Record leading) {
   Record named;
   for (const Field& field : call.attribute.fields) {
     if (field.access == Field::Access::secret && !call.arguments.has("show-keys")) continue;

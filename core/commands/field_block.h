@@ -18,12 +18,14 @@ Field writable(std::string_view name, Place place, Codec codec = codec::number()
   return field(name, place, std::move(codec), Field::Access::writable);
 }
 
+void make_changes(const AttributeCall& call, std::span<std::uint8_t> block);
 /// The block with the call's changes in it.
 wire::SmpData with_changes(const AttributeCall& call, wire::SmpData block);
 /// Fails unless the changed fields read back as they were written.
-void require_applied(const AttributeCall& call, const wire::SmpData& written, const wire::SmpData& read_back);
+void require_applied(const AttributeCall& call, std::span<const std::uint8_t> written,
+                     std::span<const std::uint8_t> read_back);
 /// `leading`, then the fields. After a change, a table shows only those that were named.
-Result show_fields(const AttributeCall& call, const wire::SmpData& block, Record leading = {});
+Result show_fields(const AttributeCall& call, std::span<const std::uint8_t> block, Record leading = {});
 
 /// All of `get` and `set` for such an attribute. `base_of` turns what was read into what the changes are made in.
 template <class Layout>

@@ -1,6 +1,7 @@
 #include "base/text.h"
 #include "commands/attribute.h"
 #include "commands/dispatch.h"
+#include "commands/sa_fields.h"
 
 namespace ibsh::commands {
 namespace {
@@ -34,7 +35,7 @@ std::string wrap(std::string_view text, std::string_view indent = "") {
 }
 
 std::string entry(std::string_view term, std::string_view meaning) {
-  return fmt::format("  {:<24}{}\n", term, meaning);
+  return fmt::format("  {:<23} {}\n", term, meaning);
 }
 
 std::string listing(std::string_view prefix) {
@@ -67,6 +68,13 @@ std::string attribute_help(const Attribute& attribute) {
   return text + fmt::format("Example:\n  {}", attribute.example);
 }
 
+std::string record_help(const RecordView& view) {
+  std::string text = fmt::format("ib sa {}: the SA's {}\n\n", view.name, view.type->name);
+  if (const auto names = view.field_names(); !names.empty())
+    text += fmt::format("Records can be picked by:\n{}\n\n", wrap(join(names, " "), "  "));
+  return text + fmt::format("Example:\n  ib sa {}{}", view.name, view.name == "pkey" ? " lid leaf1/1 -sm-key 1" : "");
+}
+
 Result run_help(Session& /*session*/, const Arguments& arguments) {
   if (const auto text = help(arguments.words)) return {*text};
   const std::string topic = join(arguments.words, " ");
@@ -84,6 +92,8 @@ std::optional<std::string> help(std::span<const std::string> words) {
   }
   if (words[0] == "targets") return std::string(targets_help);
   if (const Command* command = take_command(words)) {
+    const RecordView* view = command->name == "sa" && !words.empty() ? find_record(words[0]) : nullptr;
+    if (view != nullptr) return record_help(*view);
     const Attribute* attribute = words.empty() ? nullptr : find_attribute(words[0]);
     return attribute != nullptr ? attribute_help(*attribute) : command_help(*command);
   }

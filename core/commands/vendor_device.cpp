@@ -3,7 +3,7 @@
 namespace ibsh::commands {
 namespace {
 
-constexpr const char* no_lid = "it has no LID, and vendor MADs need one: is an SM running?";
+constexpr const char* no_lid = "it has no LID, and these MADs need one: is an SM running?";
 
 std::string shared(Lid lid) { return fmt::format("another port has its LID {} too", lid.value); }
 

@@ -8,6 +8,14 @@ using model::PortRef;
 using transport::Duration;
 using namespace wire;
 
+namespace {
+
+Method response_to(Method method) {
+  return method == Method::set ? Method::get_response : static_cast<Method>(static_cast<unsigned>(method) | 0x80U);
+}
+
+}  // namespace
+
 /// One open local port. It refuses what the kernel refuses.
 class Simulator::Link : public transport::Transport {
  public:
@@ -22,9 +30,9 @@ class Simulator::Link : public transport::Transport {
     if (request.header.mad_class == MadClass::directed_smp && !may_leave(load<Smp>(mad))) {
       return std::make_error_code(std::errc::invalid_argument);
     }
-    const auto delivery = simulator_.deliver(at_, to, request);
+    auto delivery = simulator_.deliver(at_, to, request);
     if (delivery && timeout > Duration::zero())
-      replies_.emplace(now() + delivery->delay, std::pair(to, delivery->reply));
+      replies_.emplace(now() + delivery->delay, std::pair(to, std::move(delivery->reply)));
     return {};
   }
 
@@ -35,8 +43,7 @@ class Simulator::Link : public transport::Transport {
       return false;
     }
     simulator_.clock_ = std::max(now(), next->first);
-    const auto bytes = bytes_of(next->second.second);
-    incoming = {next->second.first, false, {bytes.begin(), bytes.end()}};
+    incoming = {next->second.first, false, std::move(next->second.second)};
     replies_.erase(next);
     return true;
   }
@@ -51,7 +58,7 @@ class Simulator::Link : public transport::Transport {
   Simulator& simulator_;
   transport::LocalPort port_;
   PortRef at_;
-  std::multimap<transport::Time, std::pair<transport::Address, Mad>> replies_;
+  std::multimap<transport::Time, std::pair<transport::Address, std::vector<std::uint8_t>>> replies_;
 };
 
 Network& Simulator::network() {
@@ -102,23 +109,20 @@ std::optional<Simulator::Delivery> Simulator::deliver(PortRef from, const transp
   if (own.silent || drops_request) return std::nullopt;
 
   const Lid sender{network_.port(from).info.base_lid};
-  std::optional<Mad> reply = request;
-  if (unsigned& busy = own.busy_replies > 0 ? own.busy_replies : common_faults_.busy_replies; busy > 0) {
-    --busy;
-    reply->header.status = status::busy;
-  } else {
-    reply = answer(*at, request);
-  }
+  std::vector<std::uint8_t> reply = reply_to(from, *at, request);
   // The request may have taken down the link that its reply needs.
   const bool has_way_back = is_directed
                                 ? network_.follow(from, route).has_value()
                                 : network_.forward(*at, sender, is_smp(mad_class)).value_or(*at).node == from.node;
-  if (strikes(own.lost_reply) || !reply || is_dropped || !has_way_back) return std::nullopt;
-  reply->header.method = Method::get_response;
-  if (is_directed) reply->header.status = reply->header.status | status::returning;
+  if (strikes(own.lost_reply) || reply.empty() || is_dropped || !has_way_back) return std::nullopt;
+  auto header = load<MadHeader>(reply);
+  header.method = response_to(header.method);
+  if (is_directed) header.status = header.status | status::returning;
+  store(reply, 0, bytes_of(header));
   const auto jitter = (own.jitter + common_faults_.jitter).count();
-  return Delivery{*reply, own.delay + common_faults_.delay +
-                              std::chrono::microseconds(random_below(static_cast<std::uint64_t>(jitter) + 1))};
+  return Delivery{std::move(reply),
+                  own.delay + common_faults_.delay +
+                      std::chrono::microseconds(random_below(static_cast<std::uint64_t>(jitter) + 1))};
 }
 
 bool Simulator::misses_request(model::NodeId id) {
@@ -129,14 +133,34 @@ bool Simulator::misses_request(model::NodeId id) {
   return true;
 }
 
+std::vector<std::uint8_t> Simulator::reply_to(PortRef from, PortRef at, const Mad& request) {
+  Faults& own = network_.device(at.node).faults;
+  std::optional<Mad> reply = request;
+  if (unsigned& busy = own.busy_replies > 0 ? own.busy_replies : common_faults_.busy_replies; busy > 0) {
+    --busy;
+    reply->header.status = status::busy;
+  } else if (request.header.mad_class == MadClass::sa) {
+    return administrator_.answer(from, at, request);
+  } else {
+    reply = answer(at, request);
+  }
+  const auto bytes = reply ? bytes_of(*reply) : std::span<const std::uint8_t>();
+  return {bytes.begin(), bytes.end()};
+}
+
 std::optional<Mad> Simulator::answer(PortRef at, const Mad& request) {
   const MadHeader& header = request.header;
   if (header.method != Method::get && header.method != Method::set) return std::nullopt;
   const Arrival arrival{at, header.method == Method::set, header.attribute_id, header.modifier, clock_};
-  if (header.base_version != 1 || header.class_version != 1) {
+  const bool is_congestion = header.mad_class == MadClass::congestion;
+  if (header.base_version != 1 || header.class_version != (is_congestion ? congestion::class_version : 1)) {
     Mad reply = request;
     reply.header.status = status::bad_version;
     return reply;
+  }
+  if (is_congestion) {
+    Mad reply = request;
+    return congestion_.answer(network_.device(at.node), arrival, reply) ? std::optional(reply) : std::nullopt;
   }
   if (header.mad_class == MadClass::pma) {
     auto mad = recast<PmaMad>(request);

@@ -2,7 +2,8 @@
 
 #include <random>
 
-#include "sim/subnet_manager.h"
+#include "sim/administrator.h"
+#include "sim/congestion_agent.h"
 #include "transport/transport.h"
 
 namespace ibsh::sim {
@@ -28,17 +29,21 @@ class Simulator : public transport::Adapters {
  private:
   class Link;
   struct Delivery {
-    wire::Mad reply;
+    std::vector<std::uint8_t> reply;
     transport::Duration delay;
   };
 
   std::optional<Delivery> deliver(model::PortRef from, const transport::Address& to, const wire::Mad& request);
   bool misses_request(model::NodeId id);
+  /// Empty if there is no reply.
+  std::vector<std::uint8_t> reply_to(model::PortRef from, model::PortRef at, const wire::Mad& request);
   std::optional<wire::Mad> answer(model::PortRef at, const wire::Mad& request);
   std::uint32_t random_below(std::uint64_t limit) { return static_cast<std::uint32_t>(random_() % limit); }
 
   Network network_;
   SubnetManager manager_;
+  Administrator administrator_{network_, manager_};
+  CongestionAgents congestion_;
   Faults common_faults_;
   std::mt19937 random_;  ///< always seeded alike, so that a run with faults can be repeated
   transport::Time clock_{};

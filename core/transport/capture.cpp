@@ -8,7 +8,9 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "wire/congestion.h"
 #include "wire/notice.h"
+#include "wire/sa.h"
 
 namespace ibsh::transport {
 namespace {
@@ -49,8 +51,26 @@ struct Frame {
 };
 static_assert(is_layout<Frame, 16 + 28 + mad_size + 6>);
 
+Mad without_sa_keys(Mad mad) {
+  auto header = recast<SaHeader>(mad);
+  header.sm_key = 0;
+  store(writable_bytes_of(mad), 0, bytes_of(header));
+  const std::size_t stride = header.record_words == 0 ? mad_size : std::size_t{8} * header.record_words;
+  for (std::size_t offset = sizeof(SaHeader); offset < mad_size; offset += stride)
+    std::ranges::fill(key_in(header.common.attribute_id, writable_bytes_of(mad).subspan(offset)), 0);
+  return mad;
+}
+
 Mad without_keys(Mad mad) {
+  if (mad.header.mad_class == MadClass::sa) return without_sa_keys(mad);
   mad.key = 0;
+  if (mad.header.mad_class == MadClass::congestion) {
+    const auto blank = [&](std::size_t offset) {
+      store(writable_bytes_of(mad), data_offset(MadClass::congestion) + offset, Bytes<sizeof(Key)>{});
+    };
+    if (mad.header.attribute_id == CongestionKeyInfo::id) blank(offsetof(CongestionKeyInfo, cc_key));
+    if (mad.header.attribute_id == CongestionNotice::id) blank(offsetof(CongestionNotice, cc_key));
+  }
   if (!is_smp(mad.header.mad_class)) return mad;
   auto smp = recast<Smp>(mad);
   const auto blank = [&](std::size_t offset) { std::fill_n(&smp.data[offset], sizeof(Key), 0); };

@@ -12,7 +12,7 @@ source $root/tests/support/lab.tcl
 set scratch [exec mktemp -d]
 cd $scratch
 set env(HOME) $scratch
-unset -nocomplain env(NO_COLOR) env(IBSH_M_KEY)
+unset -nocomplain env(NO_COLOR) env(IBSH_M_KEY) env(IBSH_SM_KEY)
 file mkdir unused
 tcltest::configure -verbose {error skip} -tmpdir unused {*}$argv
 testConstraint shared [file isdirectory $samples]
