@@ -15,11 +15,22 @@ struct State {
   Mode mode = Mode::prompt;
   bool is_evaluating = false;
   std::atomic<int> presses = 0;
+  std::atomic<int> put_off = 0;  ///< the signal that would have ended the process
 } state;
 
-bool unwinds() { return state.presses > (state.mode == Mode::batch ? 0 : 1); }
+bool unwinds() { return state.put_off != 0 || state.presses > (state.mode == Mode::batch ? 0 : 1); }
 
-void on_signal(int /*signal*/) {
+void end_by(int signal) {
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+}
+
+void on_signal(int signal) {
+  if (signal != SIGINT || (state.mode == Mode::batch && state.presses > 0)) {
+    // A dropped ssh connection must not leave a flash open and a sector erased.
+    if (!state.monitor->is_uninterrupted()) return end_by(signal);
+    state.put_off = signal;
+  }
   ++state.presses;
   // Tcl hears of it a moment later, and until then a `catch` must not let the next change through.
   state.monitor->request_stop(unwinds() ? Monitor::Stop::lasting : Monitor::Stop::once);
@@ -41,23 +52,30 @@ int on_safe_point(ClientData /*data*/, Tcl_Interp* /*interp*/, int code) {
 }  // namespace
 
 void install(Tcl_Interp* interp, Monitor& monitor, Mode mode) {
-  struct sigaction action {};
-  // A job that was started with Ctrl-C ignored keeps it so.
-  sigaction(SIGINT, nullptr, &action);
-  if (action.sa_handler == SIG_IGN && mode == Mode::batch) return;
   state.interp = interp;
   state.monitor = &monitor;
   state.mode = mode;
   state.relay = &SignalRelay::start(on_safe_point);
-  // No SA_RESTART: a blocked read or poll must return.
-  action.sa_handler = on_signal;
-  action.sa_flags = mode == Mode::batch ? static_cast<int>(SA_RESETHAND) : 0;
-  sigaction(SIGINT, &action, nullptr);
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    struct sigaction action {};
+    sigaction(signal, nullptr, &action);
+    // A job that was started in the background, or by nohup, goes on ignoring it.
+    if (action.sa_handler == SIG_IGN && (signal != SIGINT || mode == Mode::batch)) continue;
+    // No SA_RESTART: a blocked read or poll must return.
+    action.sa_handler = on_signal;
+    action.sa_flags = 0;
+    sigaction(signal, &action, nullptr);
+  }
+}
+
+void end_if_put_off() {
+  if (state.put_off != 0) end_by(state.put_off);
 }
 
 bool happened() { return state.presses > 0; }
 
 void forget() {
+  end_if_put_off();
   state.presses = 0;
   state.monitor->request_stop(Monitor::Stop::none);
 }

@@ -11,7 +11,10 @@ enum class Mode {
   batch,   ///< Ctrl-C unwinds at once, so that no script goes on changing things; a second one kills
 };
 
+/// During steps that must not be parted, a signal that would kill only unwinds, and is put off.
 void install(Tcl_Interp* interp, Monitor& monitor, Mode mode);
+/// Ends the process by the signal that was put off, if one was.
+void end_if_put_off();
 
 /// Whether Ctrl-C was pressed since the last `forget`.
 bool happened();

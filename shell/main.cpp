@@ -141,5 +141,6 @@ int main(int argc, char** argv) {
     console.error(error.what());
     status = exit_failed;
   }
+  interrupts::end_if_put_off();
   Tcl_Exit(status);
 }

@@ -51,8 +51,25 @@ class Monitor {
     return stop != Stop::none;
   }
 
+  /// While one lives, steps that must not be parted are under way: the engine leaves a request to stop for later, and
+  /// a signal should not end the process.
+  class Uninterrupted {
+   public:
+    explicit Uninterrupted(Monitor& monitor) : monitor_(monitor) { ++monitor_.uninterrupted_; }
+    Uninterrupted(const Uninterrupted&) = delete;
+    Uninterrupted& operator=(const Uninterrupted&) = delete;
+    ~Uninterrupted() { --monitor_.uninterrupted_; }
+
+   private:
+    Monitor& monitor_;
+  };
+
+  /// Safe in a signal handler.
+  bool is_uninterrupted() const { return uninterrupted_ > 0; }
+
  private:
   std::atomic<Stop> stop_ = Stop::none;
+  std::atomic<unsigned> uninterrupted_ = 0;
 };
 
 }  // namespace ibsh

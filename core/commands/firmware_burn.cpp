@@ -66,11 +66,9 @@ Value rows_of(const Jobs& jobs) {
   List rows;
   for (const auto& job : jobs) {
     const firmware::Report& report = job->report;
-    Record row{{"guid", job->endpoint.guid},
-               {"name", job->endpoint.name},
-               {"outcome", to_string(report.outcome)},
-               {"version", name_of(report.running)},
-               {"detail", report.detail}};
+    Record row{{"guid", job->endpoint.guid},           {"name", job->endpoint.name},
+               {"outcome", to_string(report.outcome)}, {"ok", !report.has_failed},
+               {"version", name_of(report.running)},   {"detail", report.detail}};
     if (has_backups) row.push_back({"backup", report.backup.value_or("")});
     rows.emplace_back(std::move(row));
   }
@@ -107,16 +105,17 @@ Result carry_out(Session& session, const Arguments& arguments, Jobs jobs,
   if (arguments.has("dry-run")) return {plan};
   if (!arguments.has("yes")) require_consent(session, plan, jobs.size());
   firmware::Crew crew(session.engine(), session.monitor());
+  const Monitor::Uninterrupted until_reported(session.monitor());
   run_jobs(crew, jobs);
   if (restart_into) restart_updated(crew, jobs, *restart_into);
   Result result{rows_of(jobs)};
   for (const auto& job : jobs) {
     const firmware::Report& report = job->report;
-    if (report.has_failed)
-      result.problems.push_back({job->endpoint.guid,
-                                 job->endpoint.name,
-                                 {},
-                                 fmt::format("{}: {}", to_string(report.outcome), report.detail)});
+    const Problem state{
+        job->endpoint.guid, job->endpoint.name, {}, fmt::format("{}: {}", to_string(report.outcome), report.detail)};
+    if (report.has_failed) result.problems.push_back(state);
+    // An interrupted script never sees the rows.
+    if (!report.has_failed && session.monitor().is_stop_requested()) session.monitor().warn(state.describe());
   }
   return result;
 }

@@ -165,8 +165,7 @@ std::vector<Command> firmware_commands() {
        "Write firmware to devices",
        "Every target is checked before the first write. The first goes alone, then the rest side by side. Each outcome "
        "is untouched, updated, incomplete or unknown; after a failure, running it again finishes the job. No method "
-       "has "
-       "been tried on hardware.",
+       "has been tried on hardware.",
        "ib sim image new.bin leaf1 27.2012.1010; ib fw burn new.bin leaf2 spine1 -reset -yes",
        burn_firmware},
       {"fw verify",

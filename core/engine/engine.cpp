@@ -1,5 +1,7 @@
 #include "engine/engine.h"
 
+#include <utility>
+
 #include "base/text.h"
 
 namespace ibsh::engine {
@@ -13,6 +15,10 @@ constexpr Duration grace = 20ms;
 /// A signal that comes just before a wait is noticed this much later at most.
 constexpr Duration longest_wait = 100ms;
 constexpr Duration first_busy_pause = 4ms;
+/// A request that has waited this long, and this many usual round trips, is lost or lies with a slow device. Either way
+/// it is off the wire, so another may take its place in the window.
+constexpr Duration least_patience = 5ms;
+constexpr unsigned round_trips_of_patience = 8;
 constexpr unsigned most_busy_replies = 8;
 constexpr unsigned most_redirects = 3;
 /// A flood of strays must not put deadlines off for ever.
@@ -64,7 +70,7 @@ void Engine::run(std::string_view task) {
   const std::uint64_t changes_before = statistics_.changes;
   try {
     while (finished_ < submitted_) {
-      if (uninterrupted_ == 0 && monitor_.take_stop_request()) {
+      if (!monitor_.is_uninterrupted() && monitor_.take_stop_request()) {
         const std::uint64_t changes = statistics_.changes - changes_before;
         if (changes == 0) fail(ErrorKind::interrupted, "interrupted");
         fail(ErrorKind::interrupted, "interrupted after sending {}, which may have taken effect",
@@ -98,12 +104,17 @@ void Engine::step() {
   fill_windows();
   if (flights_.empty() && timers_.empty()) return;
   transport::Time first_due = timers_.empty() ? transport::Time::max() : timers_.begin()->first;
-  for (const Flight& flight : flights_) first_due = std::min(first_due, flight.due);
-  const Duration wait = std::clamp(first_due - now(), Duration::zero(), longest_wait);
+  const Duration overdue = patience();
+  for (const Flight& flight : flights_)
+    first_due = std::min({first_due, flight.due, flight.exchange->holds_place ? flight.sent + overdue : flight.due});
+  Duration wait = std::clamp(first_due - now(), Duration::zero(), longest_wait);
   // Replies that are already waiting count, however long this process was held up.
-  for (unsigned strays = 0; strays < most_strays_in_a_row; ++strays) {
-    if (!transport_->receive(incoming_, strays == 0 ? wait : Duration::zero())) break;
-    if (take_incoming()) return;
+  for (unsigned strays = 0; strays < most_strays_in_a_row && transport_->receive(incoming_, std::exchange(wait, {}));) {
+    if (!take_incoming()) {
+      ++strays;
+    } else if (now() < first_due) {
+      return;
+    }
   }
   expire();
 }
@@ -129,7 +140,8 @@ void Engine::transmit(std::unique_ptr<Exchange> exchange) {
   ++statistics_.sent;
   if (request.changes_device) ++statistics_.changes;
   if (!request.awaits_reply) return finish(std::move(exchange), {.outcome = Outcome::ok});
-  flights_.push_back({last_transaction_id_, now() + timeout + grace, std::move(exchange)});
+  const transport::Time time = now();
+  flights_.push_back({last_transaction_id_, time, time + timeout + grace, std::move(exchange)});
 }
 
 bool Engine::take_incoming() {
@@ -141,6 +153,11 @@ bool Engine::take_incoming() {
   if (flight == flights_.end() || !(incoming_.timed_out || is_response(header.method))) {
     if (!incoming_.timed_out) ++statistics_.strays;
     return false;
+  }
+  if (!incoming_.timed_out) {
+    constexpr int weight = 8;
+    const Duration taken = now() - flight->sent;
+    round_trip_ = round_trip_ ? *round_trip_ + (taken - *round_trip_) / weight : taken;
   }
   auto exchange = std::move(flight->exchange);
   flights_.erase(flight);
@@ -160,7 +177,7 @@ void Engine::judge(std::unique_ptr<Exchange> exchange, const wire::MadHeader& he
     ++statistics_.busy;
     if (exchange->busy_replies < most_busy_replies) {
       const Duration pause = first_busy_pause * (1U << exchange->busy_replies++);
-      flights_.push_back({std::nullopt, now() + pause, std::move(exchange)});
+      flights_.push_back({std::nullopt, now(), now() + pause, std::move(exchange)});
       return;
     }
   } else if ((status & wire::status::redirect) != 0 && follow_redirect(*exchange)) {
@@ -189,8 +206,17 @@ bool Engine::follow_redirect(Exchange& exchange) const {
   return true;
 }
 
+Duration Engine::patience() const {
+  // Until something has answered, nothing is known to be slow.
+  return round_trip_ ? std::max(least_patience, round_trips_of_patience * *round_trip_) : timeout_ + grace;
+}
+
 void Engine::expire() {
   const transport::Time time = now();
+  const transport::Time overdue = time - patience();
+  for (const Flight& flight : flights_) {
+    if (flight.sent <= overdue) window_for(*flight.exchange).yield(*flight.exchange);
+  }
   const auto first_due = std::stable_partition(flights_.begin(), flights_.end(),
                                                [time](const Flight& flight) { return flight.due > time; });
   std::vector<Flight> due(std::make_move_iterator(first_due), std::make_move_iterator(flights_.end()));

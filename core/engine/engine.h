@@ -40,16 +40,9 @@ class Engine {
   void run(std::string_view task);
   Reply call(const Request& request);
 
-  /// While one lives, `run` leaves a request to stop for later: for steps that must not be parted.
-  class Uninterrupted {
-   public:
-    explicit Uninterrupted(Engine& engine) : engine_(engine) { ++engine_.uninterrupted_; }
-    Uninterrupted(const Uninterrupted&) = delete;
-    Uninterrupted& operator=(const Uninterrupted&) = delete;
-    ~Uninterrupted() { --engine_.uninterrupted_; }
-
-   private:
-    Engine& engine_;
+  /// For steps that must not be parted.
+  struct Uninterrupted : Monitor::Uninterrupted {
+    explicit Uninterrupted(Engine& engine) : Monitor::Uninterrupted(engine.monitor_) {}
   };
 
   void set_timeout(std::chrono::milliseconds timeout) { timeout_ = timeout; }
@@ -60,6 +53,7 @@ class Engine {
  private:
   struct Flight {
     std::optional<std::uint32_t> transaction_id;  ///< none while it waits out a busy device
+    transport::Time sent;
     transport::Time due;
     std::unique_ptr<Exchange> exchange;
   };
@@ -71,6 +65,7 @@ class Engine {
   bool take_incoming();
   void judge(std::unique_ptr<Exchange> exchange, const wire::MadHeader& header);
   bool follow_redirect(Exchange& exchange) const;
+  transport::Duration patience() const;
   void expire();
   void ring_timers();
   void retry_or_finish(std::unique_ptr<Exchange> exchange, Outcome outcome);
@@ -91,7 +86,7 @@ class Engine {
   std::uint32_t last_transaction_id_ = 0;
   std::size_t submitted_ = 0;
   std::size_t finished_ = 0;
-  unsigned uninterrupted_ = 0;
+  std::optional<transport::Duration> round_trip_;  ///< a moving average
   Statistics statistics_;
 };
 

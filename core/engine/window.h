@@ -16,6 +16,7 @@ struct Exchange {
   unsigned losses = 0;
   unsigned busy_replies = 0;
   unsigned redirects = 0;
+  bool holds_place = false;
 };
 
 /// Decides which request goes next. Devices take turns, so that a slow one holds up only its own requests.
@@ -29,7 +30,9 @@ class Window {
   void add(std::unique_ptr<Exchange> exchange);
   /// The next request, which holds a place until `release`; null if none may go now.
   std::unique_ptr<Exchange> admit();
-  void release(const Exchange& exchange);
+  /// Frees the place of a request that is overdue. It still counts against its device.
+  void yield(Exchange& exchange);
+  void release(Exchange& exchange);
   void clear();
 
  private:

@@ -47,7 +47,9 @@ class Reader {
     const auto pointers = load<Fs4Pointers>(take({"HW_POINTERS", Fs4Pointers::at, sizeof(Fs4Pointers)}, Part::boot));
     for (const Pointer& pointer : pointers.all)
       require_crc(image_.sections.back(), pointer_crc(pointer.address), pointer.crc);
-    take_sealed({"TOOLS_AREA", pointers.all[Fs4Pointers::tools_area].address, sizeof(ToolsArea)}, Part::boot);
+    const std::size_t tools_area = pointers.all[Fs4Pointers::tools_area].address;
+    take_sealed({"TOOLS_AREA", tools_area, sizeof(ToolsArea)}, Part::boot);
+    require_layout_version(load<ToolsArea>(bytes_, tools_area).version, 0);
     read_boot2(pointers.all[Fs4Pointers::boot2].address);
     const std::size_t itoc = pointers.all[Fs4Pointers::itoc].address;
     read_table("ITOC", has_signature(itoc, itoc_signature) ? itoc : itoc + sector_size, itoc_signature, Part::boot);
@@ -56,7 +58,7 @@ class Reader {
 
   void read_fs3() {
     image_.format = Format::fs3;
-
+    require_layout_version(load<Be16>(bytes_, fs3_version_at + 2), 1);
     read_boot2(fs3_boot2_at);
     std::size_t itoc = (image_.boot_size + sector_size - 1) / sector_size * sector_size;
     while (itoc < bytes_.size() && !has_signature(itoc, itoc_signature)) itoc += sector_size;
@@ -66,7 +68,9 @@ class Reader {
   void read_boot2(std::size_t offset) {
     const std::size_t dwords = load<Be32>(bytes_, offset + 4);
     if (dwords < 4) fail(ErrorKind::file, "BOOT2 at {:#x} is too short", offset);
-    take_sealed({"BOOT2", offset, 4 * (dwords + 4)}, Part::boot);
+    const ByteSpan bytes = take({"BOOT2", offset, 4 * (dwords + 4)}, Part::boot);
+    // Here the whole dword counts, not just its lower half.
+    require_crc(image_.sections.back(), section_crc(bytes.first(bytes.size() - 4)), load<Be32>(bytes.last(4)));
   }
 
   void read_table(const std::string& name, std::size_t offset, const Signature& signature, Part part) {
@@ -128,6 +132,12 @@ class Reader {
 
   ByteSpan take(const Section& section, Part part) { return slice(image_.sections.emplace_back(section), part); }
   void take_sealed(const Section& section, Part part) { require_seal(section, take(section, part)); }
+
+  static void require_layout_version(unsigned version, unsigned least_minor) {
+    if (version >> 8U != 1 || (version & 0xffU) < least_minor)
+      fail(ErrorKind::file, "the image has the layout {}.{}, which ibsh does not know: use mstflint", version >> 8U,
+           version & 0xffU);
+  }
 
   static void require_seal(const Section& section, ByteSpan bytes) {
     const std::size_t content = bytes.size() - std::min<std::size_t>(4, bytes.size());

@@ -39,8 +39,6 @@ struct Board {
     managed,    ///< also through the update state machine
   };
   static constexpr std::size_t slot_size = 0x1000000;
-  static constexpr std::size_t legacy_sector_size = 0x10000;
-  static constexpr std::size_t legacy_bank_size = 0x80000;
   static constexpr std::uint8_t eeprom_address = 0x56;
 
   /// As the chip with this PCI id leaves the factory.
@@ -58,6 +56,8 @@ struct Board {
   Update update;
   std::uint32_t locks_taken = 0;
 
+  std::size_t legacy_sector_size = 0x10000;
+  std::size_t legacy_bank_size = 0x80000;
   bool is_flash_open = false;
   std::uint32_t bank = 0;
   Memory eeprom{Memory::Kind::eeprom, 0x10000};

@@ -15,7 +15,7 @@ class Memory {
     nor_flash,  ///< a write only clears bits
     eeprom,
   };
-  static constexpr std::size_t page_size = 0x1000;
+  static constexpr std::size_t page_size = 0x400;
 
   Memory(Kind kind, std::size_t size) : kind_(kind), size_(size) {}
 

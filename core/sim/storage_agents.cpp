@@ -18,15 +18,14 @@ std::uint16_t access_open_flash(Board& board, FlashCommand command, FlashAccess&
   const std::size_t address = access.address;
   if (size > access.data.size() || size % 4 != 0 || address % 4 != 0 || !flash.holds(address, size))
     return status::bad_value;
-  const auto bank = static_cast<std::uint32_t>(address / Board::legacy_bank_size);
+  const auto bank = static_cast<std::uint32_t>(address / board.legacy_bank_size);
   if (command == FlashCommand::set_bank) board.bank = bank;
-  if (bank != board.bank || address % Board::legacy_bank_size + size > Board::legacy_bank_size)
-    return status::bad_value;
+  if (bank != board.bank || address % board.legacy_bank_size + size > board.legacy_bank_size) return status::bad_value;
   const auto data = std::span(access.data).first(size);
   if (command == FlashCommand::read) flash.read(address, data);
   if (command == FlashCommand::write) board.write(flash, address, data);
   if (command == FlashCommand::erase)
-    flash.erase(address - address % Board::legacy_sector_size, Board::legacy_sector_size);
+    flash.erase(address - address % board.legacy_sector_size, board.legacy_sector_size);
   return status::ok;
 }
 

@@ -5,6 +5,7 @@
 #include <random>
 #include <set>
 
+#include "engine/task.h"
 #include "mgmt/pma.h"
 #include "mgmt/smp.h"
 #include "tests/support/fabrics.h"
@@ -247,6 +248,43 @@ TEST_F(EngineTest, ASilentDeviceHoldsUpNoOther) {
   for (std::uint32_t i = 0; i < 40; ++i) engine->submit(get(2, i), [&](const Reply&) { last_answer = line->now(); });
   engine->run("test");
   EXPECT_EQ(last_answer, 10ms);
+}
+
+TEST_F(EngineTest, ManySilentDevicesTimeOutTogether) {
+  line->on_send = [&](const Sent& sent) {
+    if (sent.to.lid.value > 50) line->reply(sent);
+  };
+  engine->call(get(51));
+  for (std::uint16_t lid = 1; lid <= 100; ++lid) engine->submit(get(lid), [](const Reply&) {});
+  engine->run("");
+  const auto first_tries = std::span(line->sent).subspan(1, 100);
+  EXPECT_EQ(first_tries.back().to.lid.value, 100);
+  EXPECT_LT(line->now(), 2200ms) << "one silent device takes 2080 ms";
+  for (std::size_t i = 8; i < 50; ++i)
+    EXPECT_GE(first_tries[i].at - first_tries[i - 8].at, 8ms) << "the window still paces them";
+}
+
+TEST_F(EngineTest, ASlowFabricGetsNoWiderWindow) {
+  line->on_send = [&](const Sent& sent) { line->reply(sent, 0, 100ms); };
+  for (std::uint16_t lid = 1; lid <= 100; ++lid) engine->submit(get(lid), [](const Reply&) {});
+  engine->run("");
+  EXPECT_EQ(line->most_pending, 8);
+}
+
+engine::Task<> ask_then_wait(engine::Engine& engine, std::uint16_t lid, std::vector<int>& order) {
+  const Reply reply = co_await ask(engine, get(lid));
+  if (lid == 1) fail(ErrorKind::value, "the first gives up");
+  co_await pause(engine, 10s / lid);
+  if (reply.ok()) order.push_back(lid);
+}
+
+TEST_F(EngineTest, TasksWaitSideBySideAndOutliveOneThatFails) {
+  std::vector<int> order;
+  std::vector<engine::Task<>> tasks;
+  for (std::uint16_t lid = 1; lid <= 4; ++lid) tasks.push_back(ask_then_wait(*engine, lid, order));
+  EXPECT_EQ(test::failure_of([&] { run_all(*engine, std::move(tasks), ""); }), "VALUE: the first gives up");
+  EXPECT_THAT(order, testing::ElementsAre(4, 3, 2));
+  EXPECT_EQ(line->now(), 5001ms);
 }
 
 TEST_F(EngineTest, EachRequestGetsItsOwnOutcomeOnABadWire) {
