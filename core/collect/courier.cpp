@@ -52,13 +52,15 @@ void Courier::run(std::string_view task) {
 
 void Courier::dispatch() {
   // Enough for the engine to spread its window over several nodes.
-  while (!ready_.empty() && under_way_.size() < 4 * window_) {
+  while (!ready_.empty() && holding_places_ < 4 * window_) {
     Desk& desk = desks_[ready_.front().at.node];
     const bool must_wait = desk.under_way == window_;
     Errands& next_place = must_wait ? desk.waiting : under_way_;
     next_place.splice(next_place.end(), ready_, ready_.begin());
     if (must_wait) continue;
     ++desk.under_way;
+    ++holding_places_;
+    under_way_.back().holds_place = true;
     send(std::prev(under_way_.end()));
   }
 }
@@ -70,16 +72,28 @@ void Courier::send(Errands::iterator errand) {
     return take_reply(errand, route, {.outcome = engine::Outcome::no_reply});
   }
   if (errand->goes_across) route = route.then(errand->at.port);
-  engine_.submit(single_try(route, errand->attribute_id, errand->modifier), [this, errand, route](const Reply& reply) {
-    take_reply(errand, route, reply);
-    dispatch();
-  });
+  engine_.submit(
+      single_try(route, errand->attribute_id, errand->modifier),
+      [this, errand, route](const Reply& reply) {
+        take_reply(errand, route, reply);
+        dispatch();
+      },
+      [this, errand] {
+        free_place(*errand);
+        dispatch();
+      });
+}
+
+void Courier::free_place(Errand& errand) {
+  if (!std::exchange(errand.holds_place, false)) return;
+  Desk& desk = desks_[errand.at.node];
+  --desk.under_way;
+  --holding_places_;
+  if (!desk.waiting.empty()) ready_.splice(ready_.begin(), desk.waiting, desk.waiting.begin());
 }
 
 void Courier::take_reply(Errands::iterator errand, const DirectedRoute& route, const Reply& reply) {
-  Desk& desk = desks_[errand->at.node];
-  --desk.under_way;
-  if (!desk.waiting.empty()) ready_.splice(ready_.begin(), desk.waiting, desk.waiting.begin());
+  free_place(*errand);
   if (is_lost(reply)) {
     if (std::ranges::count(fabric_.doubtful_routes, route) == 0) fabric_.doubtful_routes.push_back(route);
   } else {

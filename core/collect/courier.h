@@ -38,6 +38,7 @@ class Courier {
     engine::Callback on_reply;
     bool goes_across = false;
     bool was_ever_lost = false;
+    bool holds_place = false;  ///< under way, and not yet overdue
     unsigned losses = 0;
     std::vector<model::PortRef> always_entered;  ///< by every try so far
     engine::Reply last_reply;
@@ -51,6 +52,7 @@ class Courier {
   void dispatch();
   void send(Errands::iterator errand);
   void take_reply(Errands::iterator errand, const DirectedRoute& route, const engine::Reply& reply);
+  void free_place(Errand& errand);
   void note_loss(Errand& errand, const DirectedRoute& route);
   bool has_untried_way(const Errand& errand);
 
@@ -60,6 +62,7 @@ class Courier {
   const unsigned retries_;
   const std::size_t window_;
   unsigned recoveries_ = 0;
+  std::size_t holding_places_ = 0;
   Errands ready_;
   Errands under_way_;
   Errands exhausted_;  ///< they wait until all else is done, since another way may yet be found

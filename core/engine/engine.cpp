@@ -49,12 +49,13 @@ Engine::Engine(std::unique_ptr<transport::Transport> transport, const Settings& 
       smps_(settings.smp_window),
       gmps_(settings.gmp_window) {}
 
-void Engine::submit(const Request& request, Callback on_reply) {
+void Engine::submit(const Request& request, Callback on_reply, std::function<void()> on_overdue) {
   if (read_only_ && request.changes_device) {
     abandon();
     fail_read_only();
   }
-  auto exchange = std::make_unique<Exchange>(Exchange{request, std::move(on_reply), device_of(request)});
+  auto exchange =
+      std::make_unique<Exchange>(Exchange{request, std::move(on_reply), std::move(on_overdue), device_of(request)});
   keys_.stamp(exchange->request, port().guid);
   ++submitted_;
   Window& window = window_for(*exchange);
@@ -214,9 +215,14 @@ Duration Engine::patience() const {
 void Engine::expire() {
   const transport::Time time = now();
   const transport::Time overdue = time - patience();
+  std::vector<std::function<void()>> notices;
   for (const Flight& flight : flights_) {
-    if (flight.sent <= overdue) window_for(*flight.exchange).yield(*flight.exchange);
+    Exchange& exchange = *flight.exchange;
+    if (flight.sent > overdue || !exchange.holds_place) continue;
+    window_for(exchange).yield(exchange);
+    if (exchange.on_overdue) notices.push_back(std::move(exchange.on_overdue));
   }
+  for (const auto& notice : notices) notice();
   const auto first_due = std::stable_partition(flights_.begin(), flights_.end(),
                                                [time](const Flight& flight) { return flight.due > time; });
   std::vector<Flight> due(std::make_move_iterator(first_due), std::make_move_iterator(flights_.end()));

@@ -31,8 +31,9 @@ class Engine {
  public:
   Engine(std::unique_ptr<transport::Transport> transport, const Settings& settings, Keys keys, Monitor& monitor);
 
-  /// Queues a request for `run`. A callback may submit more.
-  void submit(const Request& request, Callback on_reply);
+  /// Queues a request for `run`. A callback may submit more. If the reply takes so long that the request gives up its
+  /// place in the window, `on_overdue` is called first.
+  void submit(const Request& request, Callback on_reply, std::function<void()> on_overdue = {});
   /// Has `run` call `action` once this time has passed.
   void after(transport::Duration time, std::function<void()> action);
   /// Works until every request has ended. If it is asked to stop, or a callback fails, it drops them all and fails.

@@ -12,6 +12,7 @@ namespace ibsh::engine {
 struct Exchange {
   Request request;
   Callback on_reply;
+  std::function<void()> on_overdue;
   std::size_t device = 0;  ///< equal for requests that go the same way
   unsigned losses = 0;
   unsigned busy_replies = 0;

@@ -25,7 +25,8 @@ struct Faults {
   bool silent = false;
   unsigned drop_percent = 0;
   std::chrono::microseconds delay{0};
-  std::chrono::microseconds jitter{0};  ///< a further random delay, which reorders replies
+  std::chrono::microseconds hop_delay{0};  ///< for each link that the request crosses
+  std::chrono::microseconds jitter{0};     ///< a further random delay, which reorders replies
   unsigned busy_replies = 0;
   std::optional<Trigger> lost_request;
   std::optional<Trigger> lost_reply;

@@ -169,10 +169,11 @@ bool Network::owns(PortRef at, Lid lid) const {
   return lid.is_unicast() && unsigned{info.base_lid} >> lmc == unsigned{lid.value} >> lmc;
 }
 
-std::optional<PortRef> Network::forward(PortRef from, Lid destination, bool is_smp) const {
+std::optional<PortRef> Network::forward(PortRef from, Lid destination, bool is_smp, std::size_t* links_crossed) const {
   PortRef at = from;
   // A packet that loops runs out of life.
   for (std::size_t hops = 0; hops <= devices_.size(); ++hops) {
+    if (links_crossed != nullptr) *links_crossed = hops;
     const Device& here = devices_[at.node];
     PortRef exit = at;
     if (here.is_switch()) {

@@ -40,7 +40,8 @@ class Network {
   /// The port at which a packet enters its destination, or none if it is lost on the way.
   std::optional<model::PortRef> follow(model::PortRef from, const DirectedRoute& route) const;
   /// The same by the switches' own tables. Only SMPs cross links that are not active.
-  std::optional<model::PortRef> forward(model::PortRef from, Lid destination, bool is_smp) const;
+  std::optional<model::PortRef> forward(model::PortRef from, Lid destination, bool is_smp,
+                                        std::size_t* links_crossed = nullptr) const;
 
  private:
   struct PowerChange {

@@ -100,7 +100,8 @@ std::optional<Simulator::Delivery> Simulator::deliver(PortRef from, const transp
   const bool is_directed = mad_class == MadClass::directed_smp;
   if (to.qp != (is_smp(mad_class) ? 0 : 1) || (is_directed && to.lid.value != Lid::permissive)) return std::nullopt;
   const DirectedRoute route = is_directed ? route_of(recast<Smp>(request)) : DirectedRoute();
-  const auto at = is_directed ? network_.follow(from, route) : network_.forward(from, to.lid, is_smp(mad_class));
+  std::size_t hops = route.hops().size();
+  const auto at = is_directed ? network_.follow(from, route) : network_.forward(from, to.lid, is_smp(mad_class), &hops);
   if (!at || misses_request(at->node)) return std::nullopt;
 
   Faults& own = network_.device(at->node).faults;
@@ -122,6 +123,7 @@ std::optional<Simulator::Delivery> Simulator::deliver(PortRef from, const transp
   const auto jitter = (own.jitter + common_faults_.jitter).count();
   return Delivery{std::move(reply),
                   own.delay + common_faults_.delay +
+                      static_cast<int>(hops) * (own.hop_delay + common_faults_.hop_delay) +
                       std::chrono::microseconds(random_below(static_cast<std::uint64_t>(jitter) + 1))};
 }
 
