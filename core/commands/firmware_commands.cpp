@@ -177,9 +177,10 @@ std::vector<Command> firmware_commands() {
        verify_firmware},
       {"fw backup",
        {{"FILE"}, target},
-       with_storage_options({{"force", "", "replace FILE if it exists"},
-                             {"method", "mfba|sector|i2c", "through registers (the default), or ibis's MADs"},
-                             {"size", "BYTES", "how much to save; through registers, the whole flash by default"}}),
+       with_storage_options(
+           {{"force", "", "replace FILE if it exists"},
+            {"method", "mfba|sector|i2c", "through registers (the default), or ibis's MADs"},
+            {"size", "BYTES", "how much to save, rounded up to sectors; through registers, all by default"}}),
        "Save a device's flash or EEPROM",
        "The file records the GUID, the PSID and the geometry, and is protected by T10-DIF.",
        "ib fw backup leaf2.bak leaf2 -size 1M",

@@ -111,7 +111,11 @@ Result back_up_firmware(Session& session, const Arguments& arguments) {
   const StorageChoice choice = *storage_in(arguments, Method::mfba);
   Reading reading = prepare(session, arguments, choice.geometry);
   reading.address = choice.address;
-  if (const auto size = arguments.option("size")) reading.size = parse_size(*size, 1, firmware::largest_storage);
+  if (const auto size = arguments.option("size")) {
+    // Only whole sectors can be restored again and again.
+    const std::size_t sector = choice.geometry.sector_size;
+    reading.size = (parse_size(*size, 1, firmware::largest_storage) + sector - 1) / sector * sector;
+  }
   if (!reading.size && choice.geometry.method != Method::mfba)
     fail(ErrorKind::usage, "with this method a device does not tell how much it holds: add -size");
   std::error_code left_to_the_write;

@@ -25,7 +25,7 @@ Session::Session(SessionOptions options, Monitor& monitor) : options_(std::move(
   } else {
     adapters_ = std::make_unique<transport::UmadAdapters>();
   }
-  if (options_.capture) capture_ = std::make_unique<transport::Capture>(*options_.capture);
+  if (options_.capture) capture_ = std::make_unique<transport::Capture>(*options_.capture, monitor);
 }
 
 Session::~Session() = default;

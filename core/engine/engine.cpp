@@ -113,7 +113,7 @@ void Engine::step() {
   for (unsigned strays = 0; strays < most_strays_in_a_row && transport_->receive(incoming_, std::exchange(wait, {}));) {
     if (!take_incoming()) {
       ++strays;
-    } else if (now() < first_due) {
+    } else if (now() < first_due || flights_.empty()) {
       return;
     }
   }

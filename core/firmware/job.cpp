@@ -42,13 +42,20 @@ void Crew::run(engine::Task<> task) {
   run_one(engine_, std::move(task), "");
 }
 
-void run_jobs(Crew& crew, Jobs& jobs) {
+namespace {
+
+engine::Task<> run_to_end(Job& job, Crew& crew) {
+  co_await job.run(crew);
+  job.has_ended = true;
+}
+
+void run_in_order(Crew& crew, Jobs& jobs) {
   auto next = jobs.begin();
   const Job* failed = nullptr;
   for (bool is_proven = false; next != jobs.end() && !is_proven && failed == nullptr; ++next) {
     Job& job = **next;
     crew.start_progress("burning " + job.endpoint.name);
-    crew.run(job.run(crew));
+    crew.run(run_to_end(job, crew));
     if (job.report.has_failed) failed = &job;
     is_proven = job.has_work() && job.report.outcome == Outcome::updated;
   }
@@ -56,13 +63,26 @@ void run_jobs(Crew& crew, Jobs& jobs) {
   crew.start_progress(fmt::format("burning the other {}", jobs.end() - next));
   for (; next != jobs.end(); ++next) {
     if (failed == nullptr || !(*next)->has_work()) {
-      rest.push_back((*next)->run(crew));
+      rest.push_back(run_to_end(**next, crew));
     } else {
       (*next)->report.add_failure(
           fmt::format("not started, since {} went first and did not finish", failed->endpoint.name));
     }
   }
   crew.run(std::move(rest));
+}
+
+}  // namespace
+
+void run_jobs(Crew& crew, Jobs& jobs) {
+  try {
+    run_in_order(crew, jobs);
+  } catch (const Error& error) {
+    // The local port has failed, and what became of each target is still owed.
+    for (const auto& job : jobs) {
+      if (!job->has_ended) job->report.add_failure(error.what());
+    }
+  }
 }
 
 engine::Task<std::optional<Error>> attempt(engine::Task<> task) {

@@ -70,7 +70,8 @@ class Job {
   virtual engine::Task<> run(Crew& crew) = 0;
 
   mgmt::Endpoint endpoint;
-  Report report;
+  Report report;  ///< true at every step, in case the engine fails in the middle
+  bool has_ended = false;
 };
 
 using Jobs = std::vector<std::unique_ptr<Job>>;

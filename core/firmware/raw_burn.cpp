@@ -29,12 +29,19 @@ class RawJob : public Job {
     crew_ = &crew;
     storage_ = make_storage(crew.engine(), endpoint, identity_, burn_.geometry, burn_.microcode);
     if (const auto failure = co_await attempt(burn())) report.add_failure(failure->what());
-    if (report.outcome == Outcome::incomplete || report.outcome == Outcome::unknown)
-      report.add_failure(fmt::format("do not restart it: run this again, or restore {}", quote(*report.backup)));
+    if (report.outcome == Outcome::incomplete || report.outcome == Outcome::unknown) report.add_failure(advice());
     old_ = wanted_ = Content();
   }
 
  private:
+  std::string advice() const {
+    if (!is_tail_at_risk_)
+      return fmt::format("do not restart it: run this again, or restore {}", quote(*report.backup));
+    return fmt::format(
+        "do not restart it: restore {} first, since only that still has what follows the file in its last sector",
+        quote(*report.backup));
+  }
+
   Task<> burn() {
     crew_->stop_if_asked();
     co_await confirm_endpoint(crew_->engine(), endpoint);
@@ -66,7 +73,10 @@ class RawJob : public Job {
     crew_->expect(2 * differing.size() * sector_size_ + size);
     for (const std::size_t offset : differing) {
       crew_->stop_if_asked();
+      is_tail_at_risk_ = storage_->needs_erasing() && offset + sector_size_ == size &&
+                         !is_blank(std::span(old_).subspan(burn_.content.size()));
       co_await write_sector(offset);
+      is_tail_at_risk_ = false;
       report.outcome = Outcome::incomplete;
     }
     // With a wrong geometry, or addresses that wrap, a later sector spoils an earlier one.
@@ -143,6 +153,7 @@ class RawJob : public Job {
   const RawBurn& burn_;
   collect::Identity identity_;
   std::size_t sector_size_;
+  bool is_tail_at_risk_ = false;  ///< a second run would take the erased rest of the sector for its content
   Crew* crew_ = nullptr;
   std::unique_ptr<Storage> storage_;
   Content old_;

@@ -30,11 +30,6 @@ class Restart {
       : crew_(crew), engine_(crew.engine()), endpoint_(job.endpoint), report_(job.report), version_(version) {}
 
   Task<> run() {
-    if (const auto failure = co_await attempt(restart())) report_.add_failure(failure->what());
-  }
-
- private:
-  Task<> restart() {
     for (unsigned sends = 0; sends < most_sends; ++sends) {
       crew_.stop_if_asked();
       const Identity before = co_await look();
@@ -50,6 +45,7 @@ class Restart {
     fail(ErrorKind::timeout, "the restart was sent {} times, and never arrived", most_sends);
   }
 
+ private:
   void judge(const Identity& after) {
     report_ = {Outcome::updated, fmt::format("restarted, and runs {}", to_string(after.version)), false, after.version};
     if (after.version == version_) return;
@@ -121,7 +117,11 @@ void restart_updated(Crew& crew, Jobs& jobs, const FirmwareVersion& version) {
       continue;
     }
     Restart restart(crew, *job, version);
-    crew.run(restart.run());
+    try {
+      crew.run(restart.run());
+    } catch (const Error& error) {
+      job->report.add_failure(error.what());
+    }
     if (job->report.has_failed) failed = job;
   }
 }

@@ -156,8 +156,11 @@ class Tap : public Transport {
 
 }  // namespace
 
-Capture::Capture(const std::string& path)
-    : path_(path), pcap_(pcap_open_dead(DLT_ERF, sizeof(Frame)), pcap_close), dumper_(nullptr, pcap_dump_close) {
+Capture::Capture(const std::string& path, Monitor& monitor)
+    : path_(path),
+      monitor_(monitor),
+      pcap_(pcap_open_dead(DLT_ERF, sizeof(Frame)), pcap_close),
+      dumper_(nullptr, pcap_dump_close) {
   refuse_other_content(path);
   dumper_.reset(pcap_dump_open(pcap_.get(), path.c_str()));
   if (!dumper_) fail(ErrorKind::file, "cannot write the capture: {}", printable(pcap_geterr(pcap_.get())));
@@ -172,8 +175,13 @@ void Capture::record(Lid source, const Address& destination, std::span<const std
   gettimeofday(&header.ts, nullptr);
   const Frame frame{make_erf_header(header.ts), make_packet(source, destination, load<Mad>(mad))};
   pcap_dump(reinterpret_cast<u_char*>(dumper_.get()), &header, bytes_of(frame).data());
-  if (pcap_dump_flush(dumper_.get()) != 0)
-    fail(ErrorKind::file, "cannot write {}: {}", quote(path_), describe_errno(errno));
+  if (pcap_dump_flush(dumper_.get()) == 0) return;
+  const std::string failure = fmt::format("cannot write {}: {}", quote(path_), describe_errno(errno));
+  if (!monitor_.is_uninterrupted()) throw Error(ErrorKind::file, failure);
+  // A full disk must not leave a flash open.
+  if (monitor_.is_stop_requested()) return;
+  monitor_.warn(failure);
+  monitor_.request_stop();
 }
 
 }  // namespace ibsh::transport

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/monitor.h"
 #include "transport/transport.h"
 
 struct pcap;
@@ -10,7 +11,7 @@ namespace ibsh::transport {
 /// A pcap file of MADs, framed as InfiniBand packets so that Wireshark decodes them. Keys are blanked.
 class Capture {
  public:
-  explicit Capture(const std::string& path);
+  Capture(const std::string& path, Monitor& monitor);
 
   /// A transport that passes everything on to `inner` and records it here. It must not outlive the capture.
   std::unique_ptr<Transport> tap(std::unique_ptr<Transport> inner);
@@ -19,6 +20,7 @@ class Capture {
 
  private:
   std::string path_;
+  Monitor& monitor_;
   std::unique_ptr<pcap, void (*)(pcap*)> pcap_;
   std::unique_ptr<pcap_dumper, void (*)(pcap_dumper*)> dumper_;
 };

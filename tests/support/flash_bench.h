@@ -19,10 +19,14 @@ using Content = std::vector<std::uint8_t>;
 class Impatient : public Monitor {
  public:
   std::optional<sim::Trigger> stop;
+  std::function<void()> on_stop = [this] { request_stop(); };
+  std::function<void()> on_warning = [] {};
+
+  void warn(std::string_view /*message*/) override { on_warning(); }
 
   void progress(std::string_view /*task*/, std::size_t /*done*/, std::size_t /*known*/,
                 std::string_view unit) override {
-    if (unit == "KiB" && strikes(stop)) request_stop();
+    if (unit == "KiB" && strikes(stop)) on_stop();
   }
 };
 

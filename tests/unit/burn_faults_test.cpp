@@ -17,6 +17,13 @@ struct Case {
   unsigned retries = 3;
 };
 
+std::ostream& operator<<(std::ostream& out, const Case& each) {
+  constexpr std::array ways{"Managed", "Reset", "Sector", "I2c", "Mfba"};
+  constexpr std::array faults{"LostRequest", "LostReply", "LostPower", "ForgottenWrite", "CtrlC"};
+  return out << ways.at(static_cast<std::size_t>(each.way)) << faults.at(static_cast<std::size_t>(each.fault))
+             << (each.is_lasting ? "Lasting" : "") << (each.retries == 0 ? "NoRetries" : "");
+}
+
 class Burn : public FlashBench, public testing::WithParamInterface<Case> {
  protected:
   Burn() {
@@ -28,7 +35,7 @@ class Burn : public FlashBench, public testing::WithParamInterface<Case> {
     if (way == Way::mfba) {
       board(managed).flash().write(0x200, Content(0x100, 0));
       ib("fw backup @raw.bin dr:0,1,2 -size 1K");
-      raw = read(board(managed).flash(), 0, 0x400);
+      raw = read(board(managed).flash(), 0, wire::Mfbe::sector_size);
     } else {
       save("raw.bin", raw);
     }
@@ -132,6 +139,29 @@ TEST_P(Burn, NeverClaimsMoreThanTheChipHoldsAndASecondRunCompletes) {
   }
 }
 
+TEST_F(FlashBench, WhatFollowsAFileInItsLastSectorIsKeptOrSaidToBeLost) {
+  const Content before = read(board(legacy).flash(), 0, 0x400);
+  save("short.bin", Content(0x10, 0x55));
+  const std::string_view burn =
+      "fw burn @short.bin legacy -yes -method sector -sector-size 1K -bank-size 2K -backup-dir @";
+  board(legacy).forgotten_write = sim::Trigger{0, true};
+  const commands::Result failed = ib(burn);
+  EXPECT_THAT(cell(failed, "detail"), testing::ContainsRegex("restore .* first"));
+  board(legacy).forgotten_write.reset();
+  ib(fmt::format("fw restore {} legacy -yes -backup-dir @", cell(failed, "backup")));
+  EXPECT_EQ(cell(ib(burn), "outcome"), "updated");
+  EXPECT_EQ(read(board(legacy).flash(), 0x10, 0x3f0), Content(before.begin() + 0x10, before.end()));
+}
+
+TEST_F(FlashBench, IfTheShellItselfFailsEachTargetStillGetsItsOutcome) {
+  monitor.stop = sim::Trigger{5};
+  monitor.on_stop = [this] { session->engine().after({}, [] { fail(ErrorKind::io, "cannot receive"); }); };
+  const commands::Result result = ib("fw burn @new.bin managed hub -yes");
+  EXPECT_EQ(cell(result, "outcome"), "incomplete");
+  ASSERT_EQ(result.problems.size(), 2);
+  EXPECT_THAT(result.problems[1].message, testing::StartsWith("untouched: cannot receive"));
+}
+
 std::vector<Case> all_cases() {
   std::vector<Case> cases;
   for (const Way way : {Way::managed, Way::managed_with_reset, Way::sector, Way::i2c, Way::mfba}) {
@@ -142,15 +172,7 @@ std::vector<Case> all_cases() {
   return cases;
 }
 
-std::string case_name(const testing::TestParamInfo<Case>& info) {
-  constexpr std::array ways{"Managed", "Reset", "Sector", "I2c", "Mfba"};
-  constexpr std::array faults{"LostRequest", "LostReply", "LostPower", "ForgottenWrite", "CtrlC"};
-  const auto [way, fault, is_lasting, retries] = info.param;
-  return fmt::format("{}_{}{}{}", ways.at(static_cast<std::size_t>(way)), faults.at(static_cast<std::size_t>(fault)),
-                     is_lasting ? "_Lasting" : "", retries == 0 ? "_NoRetries" : "");
-}
-
-INSTANTIATE_TEST_SUITE_P(All, Burn, testing::ValuesIn(all_cases()), case_name);
+INSTANTIATE_TEST_SUITE_P(All, Burn, testing::ValuesIn(all_cases()));
 
 }  // namespace
 }  // namespace ibsh::test

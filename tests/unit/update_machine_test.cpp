@@ -65,7 +65,7 @@ TEST_F(Update, ALiveLockIsLeftAloneUnlessTheUserSaysOtherwise) {
   attempt(machine.lock());
   const std::uint32_t handle = board(managed).update.handle;
   // Its owner's next command comes while the burn watches.
-  board(managed).update.last_command += 2500ms;
+  monitor.on_warning = [this] { board(managed).update.last_command += 2500ms; };
   const commands::Result refused = ib("fw burn @new.bin managed -yes");
   EXPECT_EQ(cell(refused, "outcome"), "untouched");
   EXPECT_THAT(refused.problems.at(0).message, HasSubstr("-break-lock"));
