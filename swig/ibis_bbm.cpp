@@ -37,7 +37,7 @@ class VpdResult {
   VpdResult& series(std::string_view stem, std::size_t first, std::size_t length, std::size_t at) {
     for (std::size_t i = 0; i < length; ++i) {
       text_ += fmt::format(
-          " {} ", hex_pair(fmt::format("{}{}", stem, first + i), load<Entry>(vpd_.data, at + i * sizeof(Entry))));
+          " {} ", hex_pair(fmt::format("{}{}", stem, first + i), load<Entry>(vpd_.data, at + (i * sizeof(Entry)))));
     }
     return *this;
   }

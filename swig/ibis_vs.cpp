@@ -20,7 +20,7 @@ std::string record(const Reply& reply, std::size_t start = 0, std::size_t size =
   const auto data = reply.attribute<VendorData>();
   std::string text = key_pair("vendor_key", reply) + ' ';
   for (std::size_t i = 0; i < size / 4; ++i)
-    text += fmt::format(" {} ", hex_pair(fmt::format("data{}", i), load<Be32>(data, start + 4 * i)));
+    text += fmt::format(" {} ", hex_pair(fmt::format("data{}", i), load<Be32>(data, start + (4 * i))));
   return text;
 }
 

@@ -58,7 +58,7 @@ std::optional<double> celsius_in(std::uint16_t word) {
 double dbm_in(std::uint16_t word) {
   if (word == 0) return Module::least_dbm;
   // Adding zero keeps a rounded level from printing as -0.
-  return std::round(1000 * std::log10(word / ModuleMap::steps_per_milliwatt)) / 100 + 0.0;
+  return (std::round(1000 * std::log10(word / ModuleMap::steps_per_milliwatt)) / 100) + 0.0;
 }
 
 Module::Light light_in(ModuleImage& image, ModuleRange range) {

@@ -47,17 +47,16 @@ Bus open_bus(Session& session, BusKind kind, const Arguments& arguments, Purpose
   const Device device = locate(session, arguments.words[0], purpose);
   if (kind == cr) {
     using enum wire::MadClass;
-    std::optional<wire::MadClass> via;
-    if (const auto way = arguments.option("via"))
-      via = way == "smp" ? lid_routed_smp : way == "class9" ? vendor_cr : vendor;
+    const std::map<std::string, wire::MadClass> ways{
+        {"class10", vendor}, {"class9", vendor_cr}, {"smp", lid_routed_smp}};
+    const auto way = arguments.option("via");
+    const auto via = way ? std::optional(ways.at(*way)) : std::nullopt;
     return cr_bus(session, device, via, end_address, number_option(arguments, "mask", 1, all_ones(32)));
   }
   if (kind == cpu) {
     using enum mgmt::CpuWidth;
-    const auto width = arguments.option("width");
-    return with_timing(cpu_bus(endpoint_of(session, device), width == "8"    ? bits8
-                                                             : width == "16" ? bits16
-                                                                             : bits32),
+    const std::map<std::string, mgmt::CpuWidth> widths{{"32", bits32}, {"16", bits16}, {"8", bits8}};
+    return with_timing(cpu_bus(endpoint_of(session, device), widths.at(arguments.option("width").value_or("32"))),
                        arguments, sizeof(wire::CpuAccess::data));
   }
   const auto address = within("the I2C device", [&] { return parse_in_range(arguments.words[1], 0, all_ones(7)); });

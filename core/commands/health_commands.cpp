@@ -24,10 +24,15 @@ struct Reading {
   std::optional<double> limit;
 };
 
+std::string_view state_of(const collect::Temperature& sensor) {
+  if (!sensor.limit) return "no_limit";
+  return sensor.is_hot() ? "hot" : "ok";
+}
+
 std::vector<Reading> readings_in(const collect::Sensors& sensors) {
   std::vector<Reading> readings;
   for (const collect::Temperature& sensor : sensors.temperatures) {
-    const std::string_view state = sensor.is_hot() ? "hot" : sensor.limit ? "ok" : "no_limit";
+    const std::string_view state = state_of(sensor);
     readings.push_back({"temperature", sensor.index, sensor.name, sensor.celsius, "C", state, sensor.is_hot(),
                         sensor.highest, sensor.limit});
   }
@@ -51,6 +56,7 @@ Result show_sensors(Session& session, const Arguments& arguments) {
   });
   std::vector<collect::Sensors> sensors(devices.size());
   std::vector<Task<>> tasks;
+  tasks.reserve(devices.size());
   for (std::size_t i = 0; i < devices.size(); ++i)
     tasks.push_back(read_device(session.engine(), devices[i], sensors[i]));
   run_all(session.engine(), std::move(tasks), "reading sensors");

@@ -14,7 +14,7 @@ using namespace wire;
 using Role = RegisterField::Role;
 
 BitSpan at_place(unsigned offset, unsigned lowest_bit, unsigned width) {
-  return {8 * offset + 32 - lowest_bit - width, width};
+  return {(8 * offset) + 32 - lowest_bit - width, width};
 }
 
 /// `width` bits of a member, after its first `skipped`.
@@ -103,7 +103,7 @@ std::string names_of(const std::vector<Named>& list) {
 }  // namespace
 
 std::string RegisterField::place() const {
-  return fmt::format("{:#x}.{}:{}", bits.offset / 32 * 4, bits.width > 32 ? 0 : 32 - bits.offset % 32 - bits.width,
+  return fmt::format("{:#x}.{}:{}", bits.offset / 32 * 4, bits.width > 32 ? 0 : 32 - (bits.offset % 32) - bits.width,
                      bits.width);
 }
 

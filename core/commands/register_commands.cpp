@@ -143,6 +143,11 @@ Result write_register(Session& session, const Arguments& arguments) {
   });
 }
 
+std::string_view to_string(Role role) {
+  if (role == Role::index) return "index";
+  return role == Role::setting ? "setting" : "reading";
+}
+
 Result list_registers(Session& /*session*/, const Arguments& arguments) {
   List rows;
   if (arguments.words.empty()) {
@@ -155,10 +160,7 @@ Result list_registers(Session& /*session*/, const Arguments& arguments) {
   }
   const Register chosen = find_register(arguments.words[0]);
   for (const RegisterField& field : chosen.fields) {
-    const std::string_view role = field.role == Role::index     ? "index"
-                                  : field.role == Role::setting ? "setting"
-                                                                : "reading";
-    rows.emplace_back(Record{{"field", field.name}, {"place", field.place()}, {"role", role}});
+    rows.emplace_back(Record{{"field", field.name}, {"place", field.place()}, {"role", to_string(field.role)}});
   }
   return {std::move(rows)};
 }

@@ -43,7 +43,7 @@ Pmlp lane_map(const Device& device, LocalPortIndex local_port, unsigned port) {
   Pmlp map{local_port, static_cast<std::uint8_t>(cages.lanes_per_port)};
   for (unsigned lane = 0; lane < map.width; ++lane) {
     map.lanes[lane].module_index = static_cast<std::uint8_t>((port - 1) / cages.ports_per_cage);
-    map.lanes[lane].tx_lane = static_cast<std::uint8_t>((port - 1) % cages.ports_per_cage * map.width + lane);
+    map.lanes[lane].tx_lane = static_cast<std::uint8_t>(((port - 1) % cages.ports_per_cage * map.width) + lane);
   }
   return map;
 }
@@ -88,7 +88,7 @@ std::optional<ModuleImage> module_in(const Device& device, unsigned cage) {
   bool is_present = false;
   bool is_optical = false;
   for (unsigned place = 0; place < cages.ports_per_cage; ++place) {
-    const unsigned number = cage * cages.ports_per_cage + place + 1;
+    const unsigned number = (cage * cages.ports_per_cage) + place + 1;
     if (!device.has_port(number) || !has_link(device.ports[number].info)) continue;
     const auto level = planted.find(static_cast<PortNumber>(number));
     is_present = true;
@@ -107,7 +107,7 @@ RegisterStatus answer_memory(const Device& device, const RegisterAccess& access)
   auto request = access.request<Mcia>();
   const std::size_t end = std::size_t{request.offset} + request.size;
   if (request.size > Mcia::safe_size || offsetof(Mcia, data) + request.size > access.bytes.size() ||
-      end > (request.offset < 128 ? 128 : 256) || request.i2c_address != Mcia::module_address) {
+      end > (request.offset < 128 ? 128U : 256U) || request.i2c_address != Mcia::module_address) {
     return RegisterStatus::bad_parameter;
   }
   auto image = module_in(device, request.module_index);

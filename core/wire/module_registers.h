@@ -54,7 +54,14 @@ struct Mcia {
   static constexpr std::uint8_t module_address = 0x50;
   /// All that older firmware moves at once.
   static constexpr std::size_t safe_size = 48;
-  enum class Status : std::uint8_t { good, no_eeprom, unsupported, absent, i2c_error = 9, disabled = 0x10 };
+  enum class Status : std::uint8_t {
+    good = 0,
+    no_eeprom = 1,
+    unsupported = 2,
+    absent = 3,
+    i2c_error = 9,
+    disabled = 0x10
+  };
 
   std::uint8_t lock;
   std::uint8_t module_index;
