@@ -17,4 +17,4 @@ add_library(ibsh_core STATIC ${sources})
 target_include_directories(ibsh_core PUBLIC .)
 target_link_libraries(ibsh_core
   PUBLIC ibsh_options fmt::fmt
-  PRIVATE nlohmann_json::nlohmann_json PkgConfig::umad PkgConfig::pcap PkgConfig::isal ZLIB::ZLIB)
+  PRIVATE nlohmann_json::nlohmann_json PkgConfig::umad PkgConfig::pcap PkgConfig::isal ZLIB::ZLIB ${simdjson})

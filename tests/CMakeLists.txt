@@ -27,6 +27,9 @@ enable_language(C)
 add_library(mad_tap MODULE support/mad_tap.c)
 target_link_libraries(mad_tap PRIVATE ${CMAKE_DL_LIBS})
 
+add_executable(multicast_join support/multicast_join.cpp)
+target_link_libraries(multicast_join PRIVATE PkgConfig::ibmad)
+
 # A file that has skipped any of its cases says so, and CTest lists it as skipped.
 file(GLOB_RECURSE suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.test)
 foreach(suite IN LISTS suites)

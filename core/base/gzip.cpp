@@ -25,4 +25,21 @@ std::vector<std::uint8_t> gzip(std::string_view text) {
   return packed;
 }
 
+std::vector<std::uint8_t> deflated(std::span<const std::uint8_t> bytes) {
+  uLongf size = compressBound(bytes.size());
+  std::vector<std::uint8_t> stream(size);
+  const int status = compress2(stream.data(), &size, bytes.data(), bytes.size(), Z_BEST_SPEED);
+  if (status != Z_OK) fail(ErrorKind::io, "cannot compress: {}", zError(status));
+  stream.resize(size);
+  return stream;
+}
+
+std::vector<std::uint8_t> inflated(std::span<const std::uint8_t> stream, std::size_t most) {
+  std::vector<std::uint8_t> room(most);
+  uLongf size = most;
+  if (uncompress(room.data(), &size, stream.data(), stream.size()) != Z_OK)
+    fail(ErrorKind::file, "it is damaged, or unpacks to more than {} bytes", most);
+  return {room.data(), room.data() + size};
+}
+
 }  // namespace ibsh

@@ -37,6 +37,8 @@ void check_managers(const model::Fabric& fabric, const Options& options, Finding
 void check_port_states(const model::Fabric& fabric, const Options& options, Findings& out);
 void check_rates(const model::Fabric& fabric, const Options& options, Findings& out);
 void check_counters(const model::Fabric& fabric, const Options& options, Findings& out);
+void check_routes(const model::Fabric& fabric, const Options& options, Findings& out);
+void check_multicast(const model::Fabric& fabric, const Options& options, Findings& out);
 void check_partitions(const model::Fabric& fabric, const Options& options, Findings& out);
 void check_mtus(const model::Fabric& fabric, const Options& options, Findings& out);
 void check_lanes(const model::Fabric& fabric, const Options& options, Findings& out);

@@ -18,6 +18,10 @@ const std::vector<Family>& families() {
       {{"duplicate_guid", "duplicate_lid"}, {}, check_addresses},
       {{"unresponsive", "lossy_link"}, Topic::losses, check_reach},
       {{"port_state"}, Topic::ports, check_port_states},
+      {{"route_missing", "route_dead_port", "route_loop", "route_wrong_target", "route_long", "credit_loop"},
+       Topic::routes,
+       check_routes},
+      {{"multicast_loop", "multicast_split"}, Topic::multicast, check_multicast},
       {{"link_width", "link_speed"}, {}, check_rates},
       {{"port_errors", "counter_saturated", "counter_reset"}, Topic::counters, check_counters},
       {{"pkey"}, Topic::p_keys, check_partitions},
@@ -47,6 +51,7 @@ model::Topics topics_for(const Options& options) {
   for (const Family& family : families()) {
     if (family.needs && is_wanted(family, options)) topics.insert(*family.needs);
   }
+  if (!options.skipped.contains("credit_loop")) topics.insert(Topic::qos);
   if (!options.judges_qos) topics.erase(Topic::qos);
   return topics;
 }

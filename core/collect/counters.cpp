@@ -85,12 +85,14 @@ void read_counters(engine::Engine& engine, std::span<CounterReading> readings) {
   engine.run("reading counters");
 }
 
-void read_all_counters(engine::Engine& engine, model::Fabric& fabric, model::Timestamp now) {
+void read_all_counters(engine::Engine& engine, model::Fabric& fabric, model::Timestamp now,
+                       const std::function<bool(model::PortRef)>& is_wanted) {
   const model::LidOwners owners(fabric);
   std::vector<model::PortRef> ports;
   std::vector<CounterReading> readings;
   for (const model::NodeId id : fabric.nodes_in_order()) {
     for (const PortNumber number : fabric.nodes[id].linked_ports()) {
+      if (is_wanted && !is_wanted({id, number})) continue;
       const auto lid = fabric.nodes[id].end_port(number).lid;
       ports.push_back({id, number});
       readings.push_back(plan_reading(lid, number, lid && owners.of(*lid).size() > 1));

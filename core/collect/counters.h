@@ -20,8 +20,9 @@ CounterReading plan_reading(std::optional<Lid> lid, PortNumber port, bool is_lid
 /// Fills in each reading that has no failure yet, in 64 bits where the device offers that. One failure stops no other.
 void read_counters(engine::Engine& engine, std::span<CounterReading> readings);
 
-/// Replaces the counters of every linked port. What fails goes into `fabric.unread`.
-void read_all_counters(engine::Engine& engine, model::Fabric& fabric, model::Timestamp now);
+/// Replaces the counters of every linked port, or of those that are wanted. What fails goes into `fabric.unread`.
+void read_all_counters(engine::Engine& engine, model::Fabric& fabric, model::Timestamp now,
+                       const std::function<bool(model::PortRef)>& is_wanted = {});
 
 /// Clears the ports that were read in full, so that no count is lost unseen. Failures go into the readings.
 void clear_counters(engine::Engine& engine, std::span<CounterReading> readings);

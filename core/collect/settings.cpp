@@ -27,6 +27,13 @@ class SettingsReader {
     fabric_.topics.insert(topic);
   }
 
+  void read_p_keys_at(std::span<const PortRef> ports) {
+    for (const PortRef at : std::set(ports.begin(), ports.end())) {
+      if (fabric_.port(at).info) read_p_keys(at);
+    }
+    courier_.run("reading pkeys");
+  }
+
   void read_manager(PortRef at) {
     if (!fabric_.claims_sm(at)) return;
     read_blocks<SmInfo>(Topic::managers, at, {0}, [this, at](std::span<const SmInfo> blocks) {
@@ -143,6 +150,11 @@ void read_settings(engine::Engine& engine, const engine::Settings& settings, mod
   if (topics.contains(Topic::managers)) reader.read(Topic::managers, &SettingsReader::read_manager);
   if (topics.contains(Topic::p_keys)) reader.read(Topic::p_keys, &SettingsReader::read_p_keys);
   if (topics.contains(Topic::qos)) reader.read(Topic::qos, &SettingsReader::read_qos);
+}
+
+void read_p_keys_at(engine::Engine& engine, const engine::Settings& settings, model::Fabric& fabric,
+                    std::span<const PortRef> ports) {
+  SettingsReader(engine, settings, fabric).read_p_keys_at(ports);
 }
 
 }  // namespace ibsh::collect

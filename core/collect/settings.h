@@ -11,4 +11,8 @@ namespace ibsh::collect {
 void read_settings(engine::Engine& engine, const engine::Settings& settings, model::Fabric& fabric,
                    const model::Topics& topics);
 
+/// Reads the P_Key tables of these ports only.
+void read_p_keys_at(engine::Engine& engine, const engine::Settings& settings, model::Fabric& fabric,
+                    std::span<const model::PortRef> ports);
+
 }  // namespace ibsh::collect

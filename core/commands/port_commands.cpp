@@ -1,4 +1,5 @@
 #include "commands/link_guard.h"
+#include "commands/outage_preview.h"
 #include "commands/port_writer.h"
 
 namespace ibsh::commands {
@@ -27,6 +28,7 @@ class PortControl {
 
   Result disable() {
     if (is_disabled()) return report(true);
+    if (has_link(info_)) preview_link_loss(session_, device_.guid(), port_);
     const Approach approach = approach_for(Outage::lasting);
     if (auto witnessed = order_over_link(approach, PhysState::disabled)) return *std::move(witnessed);
     // The reply to a Set may show the port as it was.
@@ -160,9 +162,9 @@ std::vector<Command> port_commands() {
        {port},
        {force_option},
        "Turn a port off",
-       "It refuses the link that this host is attached through, and a port that could not be reached again to enable "
-       "it: "
-       "for a host's link, disable the switch's end.",
+       "It first says what that does to the routes, as `ib routes whatif` would. It refuses the link that this host is "
+       "attached through, and a port that could not be reached again to enable it: for a host's link, disable the "
+       "switch's end.",
        "ib port disable leaf2/5",
        control<&PortControl::disable>},
       {"port reset",

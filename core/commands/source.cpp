@@ -4,6 +4,7 @@
 #include "collect/inventory.h"
 #include "collect/losses.h"
 #include "collect/settings.h"
+#include "collect/tables.h"
 #include "model/fabric_file.h"
 
 namespace ibsh::commands {
@@ -11,7 +12,8 @@ namespace ibsh::commands {
 using model::Topic;
 
 model::Topics usual_topics() {
-  return {Topic::losses, Topic::managers, Topic::counters, Topic::p_keys, Topic::firmware, Topic::temperature};
+  return {Topic::losses,   Topic::managers,    Topic::counters, Topic::p_keys,
+          Topic::firmware, Topic::temperature, Topic::routes,   Topic::multicast};
 }
 
 model::Fabric load_fabric(Session& session, const std::string& path) {
@@ -24,6 +26,7 @@ model::Fabric read_fabric(Session& session, const model::Topics& topics) {
   model::Fabric fabric = session.sweep();
   fabric.taken_at = session.now();
   collect::read_settings(session.engine(), session.settings(), fabric, topics);
+  collect::read_tables(session.engine(), session.settings(), fabric, topics);
   if (topics.contains(Topic::losses)) collect::survey_losses(session.engine(), fabric);
   collect::Inventory inventory(session.engine(), fabric, topics);
   if (topics.contains(Topic::counters)) refresh_counters(session, fabric);

@@ -1,6 +1,8 @@
 #include "model/snapshot_checks.h"
 
 #include "base/error.h"
+#include "base/text.h"
+#include "model/forwarding.h"
 
 namespace ibsh::model::snapshot {
 namespace {
@@ -26,11 +28,30 @@ void require_sound_port(const Fabric& fabric, PortRef at) {
   require(fabric.port(*port.peer).peer == at, "its peer does not lead back to it");
 }
 
+void require_sound_tables(const Node& node) {
+  require(node.is_switch() || !node.forwarding, "it has forwarding tables, but is no switch");
+  const Forwarding& tables = tables_of(node);
+  int last = -1;
+  for (const LidRange range : tables.unknown) {
+    require(range.first > last && range.last >= range.first, "its unknown LIDs are not in rising order");
+    last = range.last;
+  }
+  last = Lid::last_unicast;
+  for (const MftEntry& entry : tables.mft) {
+    require(entry.mlid > last && entry.mlid != Lid::permissive, "its mft does not hold MLIDs in rising order");
+    require(!entry.ports.empty() && std::ranges::adjacent_find(entry.ports, std::greater_equal()) == entry.ports.end(),
+            "its mft does not hold ports in rising order");
+    require(entry.ports.back() < node.ports.size(), "its mft has a port that it lacks");
+    last = entry.mlid;
+  }
+}
+
 void require_sound_node(const Fabric& fabric, NodeId id) {
   const Node& node = fabric.nodes[id];
   require(node.type >= wire::NodeType::ca && node.type <= wire::NodeType::router, "its type is unknown");
   require(node.vendor_id.value_or(0) <= wire::node_info::vendor_id.mask(), "its vendor_id has more than 24 bits");
   require(node.ports.size() > (node.is_switch() ? 0 : 1), "it has no ports");
+  require_sound_tables(node);
   for (std::size_t number = 0; number < node.ports.size(); ++number)
     within(fmt::format("ports: {}", number), [&] {
       require_sound_port(fabric, {id, static_cast<PortNumber>(number)});
@@ -39,25 +60,40 @@ void require_sound_node(const Fabric& fabric, NodeId id) {
 
 }  // namespace
 
-void require_plausible_size(std::string_view json) {
+Pieces take_apart(std::string_view json) {
   constexpr int most_depth = 16;
   constexpr std::size_t most_values = 12'000'000;
+  Pieces pieces;
   int depth = 0;
   std::size_t values = 0;
-  bool is_in_text = false;
+  std::size_t taken = 0;
+  std::string_view last_text;
+  bool is_in_nodes = false;
   for (std::size_t i = 0; i < json.size(); ++i) {
     const char c = json[i];
     if (c == '"') {
-      is_in_text = !is_in_text;
-    } else if (is_in_text) {
-      if (c == '\\') ++i;
-    } else if (c == ']' || c == '}') {
-      --depth;
-    } else if (c == ',' || c == '[' || c == '{') {
-      if (c != ',') require(++depth <= most_depth, "it is nested too deeply to be a snapshot");
+      const std::size_t start = ++i;
+      while (i < json.size() && json[i] != '"') i += json[i] == '\\' ? 2U : 1U;
+      last_text = json.substr(start, i - start);
+    } else if (c == '[' || c == '{') {
+      require(++depth <= most_depth, "it is nested too deeply to be a snapshot");
+      if (c != '[' || depth != 2 || last_text != "nodes" || taken != 0) continue;
+      is_in_nodes = true;
+      taken = i + 1;
+      pieces.frame = json.substr(0, taken);
+    } else if (c == ',' || c == ']' || c == '}') {
       require(++values <= most_values, "it holds more values than the snapshot of any subnet");
+      if (is_in_nodes && depth == 2) {
+        const std::string_view node = json.substr(taken, i - taken);
+        is_in_nodes = c == ',';
+        if (is_in_nodes || !pieces.nodes.empty() || !trim(node).empty()) pieces.nodes.push_back(node);
+        taken = is_in_nodes ? i + 1 : i;
+      }
+      if (c != ',') --depth;
     }
   }
+  pieces.frame += json.substr(taken);
+  return pieces;
 }
 
 void require_consistent(const Fabric& fabric) {

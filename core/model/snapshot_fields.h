@@ -2,7 +2,7 @@
 
 // The keys of a snapshot, declared once for writing and for reading: `field(KEY, MEMBER)` does either.
 
-#include "model/fabric.h"
+#include "model/forwarding.h"
 
 namespace ibsh::model::snapshot {
 
@@ -16,6 +16,12 @@ concept Is = std::same_as<std::remove_const_t<T>, Wanted>;
 template <class Text>
 struct Raw {
   Text& text;
+};
+
+/// Bytes that are stored as a zlib stream, in hex.
+template <class Bytes>
+struct Deflated {
+  Bytes& bytes;
 };
 
 void fields(Is<PortRef> auto& at, auto&& field) {
@@ -74,6 +80,23 @@ void fields(Is<Temperature> auto& temperature, auto&& field) {
   field("limit", temperature.limit);
 }
 
+void fields(Is<LidRange> auto& range, auto&& field) {
+  field("first", range.first);
+  field("last", range.last);
+}
+
+void fields(Is<MftEntry> auto& entry, auto&& field) {
+  field("mlid", entry.mlid);
+  field("ports", entry.ports);
+}
+
+void fields(Is<Forwarding> auto& tables, auto&& field) {
+  Deflated<std::remove_reference_t<decltype((tables.lft))>> lft{tables.lft};
+  field("lft", lft);
+  field("mft", tables.mft);
+  field("unknown", tables.unknown);
+}
+
 void fields(Is<Node> auto& node, auto&& field) {
   Raw<std::remove_reference_t<decltype((node.description))>> description{node.description};
   field("guid", node.guid);
@@ -86,6 +109,7 @@ void fields(Is<Node> auto& node, auto&& field) {
   field("route", node.route);
   field("firmware", node.firmware);
   field("temperatures", node.temperatures);
+  field("forwarding", node.forwarding);
   field("ports", node.ports);
 }
 

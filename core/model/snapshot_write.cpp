@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/gzip.h"
 #include "base/text.h"
 #include "model/snapshot.h"
 #include "model/snapshot_fields.h"
@@ -46,6 +47,8 @@ class Writer {
     if (!raw.text || printable(*raw.text) == *raw.text) return put(raw.text);
     put(std::vector<std::uint8_t>(raw.text->begin(), raw.text->end()));
   }
+
+  void put(Deflated<const Lft> lft) { put_hex(deflated(lft.bytes)); }
 
   void put(const CounterValues& values) {
     out_ += '{';

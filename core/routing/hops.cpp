@@ -7,33 +7,41 @@ namespace ibsh::routing {
 using model::NodeId;
 using model::PortRef;
 
-HopTable::HopTable(const model::Fabric& fabric) : index_(fabric.nodes.size()) {
-  for (NodeId id = 0; id < fabric.nodes.size(); ++id) {
-    if (!fabric.nodes[id].is_switch()) continue;
-    index_[id] = switches_.size();
-    switches_.push_back(id);
-  }
-  const std::size_t count = switches_.size();
-  std::vector<std::vector<std::size_t>> neighbours(count);
-  for (const NodeId id : switches_) {
-    for (const model::Port& port : fabric.nodes[id].ports) {
-      if (port.peer && fabric.nodes[port.peer->node].is_switch())
-        neighbours[index_[id]].push_back(index_[port.peer->node]);
+HopTable::HopTable(const SwitchGraph& graph)
+    : graph_(graph), hops_(std::size_t{graph.size()} * graph.size(), unreachable) {
+  std::vector<std::vector<SwitchIndex>> neighbours(graph.size());
+  for (SwitchIndex index = 0; index < graph.size(); ++index) {
+    for (const Exit& exit : graph.exits(index)) {
+      if (exit.next != no_switch && std::ranges::count(neighbours[index], exit.next) == 0)
+        neighbours[index].push_back(exit.next);
     }
   }
-  hops_.assign(count * count, unreachable);
-  for (std::size_t start = 0; start < count; ++start) {
-    const auto row = std::span(hops_).subspan(start * count, count);
+  std::vector<SwitchIndex> reached;
+  for (SwitchIndex start = 0; start < graph.size(); ++start) {
+    const auto row = std::span(hops_).subspan(std::size_t{start} * graph.size(), graph.size());
     row[start] = 0;
-    for (std::deque<std::size_t> frontier{start}; !frontier.empty(); frontier.pop_front()) {
-      const auto further = static_cast<std::uint8_t>(row[frontier.front()] + 1);
-      for (const std::size_t next : neighbours[frontier.front()]) {
-        if (row[next] != unreachable || further == unreachable) continue;
+    reached.assign(1, start);
+    for (std::size_t i = 0; i < reached.size() && reached.size() < graph.size(); ++i) {
+      const auto further = static_cast<std::uint8_t>(row[reached[i]] + 1);
+      if (further == unreachable) break;
+      for (const SwitchIndex next : neighbours[reached[i]]) {
+        if (row[next] != unreachable) continue;
         row[next] = further;
-        frontier.push_back(next);
+        reached.push_back(next);
       }
     }
   }
+}
+
+std::vector<PortNumber> HopTable::candidates(SwitchIndex from, SwitchIndex to) const {
+  const auto hops = hops_to(to);
+  const auto exits = graph_.exits(from);
+  std::vector<PortNumber> ports;
+  for (std::size_t number = 1; number < exits.size(); ++number) {
+    if (exits[number].next != no_switch && hops[exits[number].next] < hops[from])
+      ports.push_back(static_cast<PortNumber>(number));
+  }
+  return ports;
 }
 
 std::optional<DirectedRoute> route_avoiding(const model::Fabric& fabric, NodeId node, PortRef avoided) {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "model/fabric.h"
+#include "routing/switch_graph.h"
 
 namespace ibsh::routing {
 
@@ -11,16 +11,17 @@ class HopTable {
  public:
   static constexpr std::uint8_t unreachable = 0xff;
 
-  explicit HopTable(const model::Fabric& fabric);
+  explicit HopTable(const SwitchGraph& graph);
 
-  const std::vector<model::NodeId>& switches() const { return switches_; }
-  std::uint8_t hops(model::NodeId from, model::NodeId to) const {
-    return hops_[index_[from] * switches_.size() + index_[to]];
+  /// By switch.
+  std::span<const std::uint8_t> hops_to(SwitchIndex to) const {
+    return std::span(hops_).subspan(std::size_t{to} * graph_.size(), graph_.size());
   }
+  /// The ports of `from` by which a shortest path leaves, rising.
+  std::vector<PortNumber> candidates(SwitchIndex from, SwitchIndex to) const;
 
  private:
-  std::vector<model::NodeId> switches_;
-  std::vector<std::size_t> index_;  ///< by node: its place among the switches
+  const SwitchGraph& graph_;
   std::vector<std::uint8_t> hops_;
 };
 

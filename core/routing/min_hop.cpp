@@ -1,90 +1,178 @@
 #include "routing/min_hop.h"
 
-#include "routing/hops.h"
+#include <cstdlib>
+#include <numeric>
+
+#include "routing/multicast_tree.h"
 
 namespace ibsh::routing {
 namespace {
 
-using model::Fabric;
-using model::NodeId;
-using model::PortRef;
-
-struct Destination {
-  Lid lid;
-  unsigned lid_count;
-  PortRef home;  ///< the switch port that it hangs on; port 0 for a switch itself
-};
+using model::Lft;
 
 /// OpenSM compares GUIDs in network order, which on x86 is with their bytes reversed.
 std::uint64_t sort_key(Guid guid) { return __builtin_bswap64(guid.value); }
 
-std::vector<Destination> destinations_in_order(const Fabric& fabric, std::vector<NodeId> switches) {
-  std::vector<std::vector<PortRef>> end_ports(fabric.nodes.size());
-  for (const NodeId id : switches) {
-    for (const model::Port& port : fabric.nodes[id].ports) {
-      if (port.peer && !fabric.nodes[port.peer->node].is_switch()) end_ports[id].push_back(*port.peer);
-    }
-  }
-  std::ranges::sort(switches, {}, [&](NodeId id) { return sort_key(fabric.nodes[id].guid); });
-  std::vector<NodeId> fullest_first = switches;
-  std::ranges::stable_sort(fullest_first, std::greater(), [&](NodeId id) { return end_ports[id].size(); });
+std::vector<SwitchIndex> switches_by_guid(const SwitchGraph& graph) {
+  std::vector<SwitchIndex> order(graph.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](SwitchIndex index) { return sort_key(graph.node(index).guid); });
+  return order;
+}
 
-  std::vector<Destination> destinations;
-  const auto add = [&](PortRef at) {
-    const model::Port& port = fabric.port(at);
-    if (port.lid) destinations.push_back({*port.lid, 1U << port.lmc, port.peer.value_or(at)});
-  };
-  for (const NodeId id : fullest_first) std::ranges::for_each(end_ports[id], add);
-  for (const NodeId id : switches) add({id, 0});
+/// Hosts first, from the switches that have the most; then the switches themselves.
+std::vector<EndPort> destinations_in_order(const SwitchGraph& graph) {
+  std::vector<int> hosts(graph.size());
+  for (const EndPort& end : graph.end_ports()) hosts[end.home] += end.is_cabled() ? 1 : 0;
+  std::vector<EndPort> destinations = graph.end_ports();
+  std::ranges::stable_sort(destinations, {}, [&](const EndPort& end) {
+    const model::Node& home = graph.node(end.home);
+    return end.is_cabled() ? std::tuple(-hosts[end.home], sort_key(home.guid))
+                           : std::tuple(0, sort_key(home.ports[0].guid.value_or(home.guid)));
+  });
+  std::erase_if(destinations, [](const EndPort& end) { return end.lid_count == 0; });
   return destinations;
 }
 
-std::vector<PortNumber> candidates(const Fabric& fabric, const HopTable& table, NodeId from, NodeId to) {
-  std::vector<PortNumber> ports;
-  const model::Node& node = fabric.nodes[from];
-  for (std::size_t number = 1; number < node.ports.size(); ++number) {
-    const auto& peer = node.ports[number].peer;
-    if (peer && fabric.nodes[peer->node].is_switch() && table.hops(peer->node, to) < table.hops(from, to)) {
-      ports.push_back(static_cast<PortNumber>(number));
-    }
-  }
-  return ports;
-}
+/// The numbers that `random` gives after `srandom`, without their global state.
+class Dice {
+ public:
+  explicit Dice(std::uint32_t seed) { initstate_r(seed, state_.data(), state_.size(), &data_); }
+  Dice(const Dice&) = delete;
+  Dice& operator=(const Dice&) = delete;
 
-Lft route_switch(const Fabric& fabric, const HopTable& table, NodeId id, const std::vector<Destination>& destinations) {
-  std::size_t size = 1;
-  unsigned most_lids = 0;
-  for (const Destination& destination : destinations) {
-    size = std::max<std::size_t>(size, destination.lid.value + destination.lid_count);
-    most_lids = std::max(most_lids, destination.lid_count);
+  std::size_t below(std::size_t limit) {
+    std::int32_t number = 0;
+    random_r(&data_, &number);
+    return static_cast<std::size_t>(number) % limit;
   }
-  Lft lft(size, wire::no_route);
-  std::vector<unsigned> load(fabric.nodes[id].ports.size());
-  NodeId home = id;
-  std::vector<PortNumber> towards_home;
-  for (unsigned offset = 0; offset < most_lids; ++offset) {
-    for (const Destination& destination : destinations) {
-      if (offset >= destination.lid_count) continue;
-      if (home != destination.home.node) towards_home = candidates(fabric, table, id, destination.home.node);
-      home = destination.home.node;
-      if (home != id && towards_home.empty()) continue;
-      const PortNumber port = home == id ? destination.home.port
-                                         : std::ranges::min(towards_home, {}, [&](PortNumber p) { return load[p]; });
-      lft[destination.lid.value + offset] = port;
-      if (destination.home.port != 0) ++load[port];
+
+ private:
+  alignas(std::int32_t) std::array<char, 128> state_{};
+  random_data data_{};
+};
+
+/// Routes one switch, which needs nothing of the others' tables.
+class SwitchRouter {
+ public:
+  SwitchRouter(const SwitchGraph& graph, const HopTable& hops, const MinHopOptions& options, Dice& dice,
+               SwitchIndex index)
+      : graph_(graph), hops_(hops), options_(options), dice_(dice), index_(index), exits_(graph.exits(index)) {}
+
+  Lft route(std::span<const EndPort> destinations) && {
+    unsigned most_lids = 0;
+    std::size_t size = 1;
+    for (const EndPort& end : destinations) {
+      size = std::max<std::size_t>(size, end.first_lid + end.lid_count);
+      most_lids = std::max<unsigned>(most_lids, end.lid_count);
+    }
+    lft_.assign(size, wire::no_route);
+    for (unsigned offset = 0; offset < most_lids; ++offset) {
+      for (const EndPort& end : destinations) {
+        if (offset >= end.lid_count) continue;
+        const PortNumber port = end.home == index_ ? end.home_port : port_towards(end, offset);
+        lft_[end.first_lid + offset] = port;
+        if (end.is_cabled()) ++load_[port];
+      }
+    }
+    return std::move(lft_);
+  }
+
+ private:
+  PortNumber port_towards(const EndPort& end, unsigned offset) {
+    if (std::exchange(home_, end.home) != end.home) candidates_ = hops_.candidates(index_, end.home);
+    if (candidates_.empty()) return wire::no_route;
+    if (options_.keeps_existing) {
+      const PortNumber old =
+          tables_of(graph_.node(index_)).out_port(static_cast<std::uint16_t>(end.first_lid + offset));
+      if (std::ranges::binary_search(candidates_, old)) return old;
+    }
+    const auto earlier = std::span(lft_).subspan(end.first_lid, offset);
+    line_up(earlier);
+    if (options_.scatter_seed != 0 && offset == 0) return scattered();
+    if (options_.shifts_ports) shift();
+    return earlier.empty() ? least_loaded() : most_diverse(earlier);
+  }
+
+  /// Puts the candidates in the order in which they are considered.
+  void line_up(std::span<const PortNumber> earlier) {
+    line_ = candidates_;
+    if (options_.is_dimension_order) {
+      std::erase_if(line_, [&](PortNumber port) { return exits_[port].next != exits_[candidates_[0]].next; });
+    } else if (!earlier.empty()) {
+      std::ranges::rotate(line_, std::ranges::upper_bound(line_, earlier.back()));
     }
   }
-  return lft;
-}
+
+  void shift() {
+    std::size_t total = 0;
+    for (const PortNumber port : line_) total += load_[port];
+    std::ranges::rotate(line_, line_.begin() + static_cast<std::ptrdiff_t>(total / line_.size() % line_.size()));
+  }
+
+  PortNumber least_loaded() const {
+    return std::ranges::min(line_, {}, [this](PortNumber port) { return load_[port]; });
+  }
+
+  PortNumber scattered() {
+    const unsigned least = load_[least_loaded()];
+    std::erase_if(line_, [&](PortNumber port) { return load_[port] != least; });
+    return line_[dice_.below(line_.size())];
+  }
+
+  /// A further LID should share as little as it can with the earlier ones of its port.
+  PortNumber most_diverse(std::span<const PortNumber> earlier) const {
+    return std::ranges::min(line_, {}, [&](PortNumber port) {
+      const SwitchIndex neighbour = exits_[port].next;
+      bool shares_system = false;
+      unsigned uses = 0;
+      for (const PortNumber used : earlier) {
+        if (used >= exits_.size() || exits_[used].next == no_switch) continue;
+        shares_system |= graph_.node(exits_[used].next).system_guid == graph_.node(neighbour).system_guid;
+        uses += exits_[used].next == neighbour ? 1U : 0U;
+      }
+      return std::tuple(shares_system, uses > 0, load_[port], uses);
+    });
+  }
+
+  const SwitchGraph& graph_;
+  const HopTable& hops_;
+  const MinHopOptions& options_;
+  Dice& dice_;
+  SwitchIndex index_;
+  std::span<const Exit> exits_;
+  Lft lft_;
+  std::array<unsigned, 256> load_{};
+  SwitchIndex home_ = no_switch;  ///< what `candidates_` lead to
+  std::vector<PortNumber> candidates_;
+  std::vector<PortNumber> line_;
+};
 
 }  // namespace
 
-std::vector<Lft> plan_min_hop(const Fabric& fabric) {
-  const HopTable table(fabric);
-  const auto destinations = destinations_in_order(fabric, table.switches());
-  std::vector<Lft> tables(fabric.nodes.size());
-  for (const NodeId id : table.switches()) tables[id] = route_switch(fabric, table, id, destinations);
-  return tables;
+Groups groups_of(const model::Fabric& fabric) {
+  Groups groups;
+  for (const std::uint16_t mlid : groups_in(fabric)) groups[mlid] = members_of(fabric, mlid);
+  return groups;
+}
+
+void route_min_hop(model::Fabric& fabric, const MinHopOptions& options, const Groups& groups) {
+  const SwitchGraph graph(fabric);
+  const HopTable hops(graph);
+  const std::vector<EndPort> destinations = destinations_in_order(graph);
+  const std::vector<SwitchIndex> order = switches_by_guid(graph);
+  Dice dice(options.scatter_seed);
+  std::vector<model::Forwarding> tables(graph.size());
+  for (const SwitchIndex index : order) {
+    tables[index].lft = SwitchRouter(graph, hops, options, dice, index).route(destinations);
+    tables[index].unknown.clear();
+  }
+  for (const auto& [mlid, members] : groups) {
+    for (const model::PortRef at : multicast_tree(graph, hops, order, members))
+      tables[graph.index_of(at.node)].add_out_port(mlid, at.port);
+  }
+  for (const SwitchIndex index : order)
+    fabric.nodes[graph.id(index)].forwarding = std::make_shared<model::Forwarding>(std::move(tables[index]));
 }
 
 }  // namespace ibsh::routing

@@ -83,6 +83,11 @@ std::unique_ptr<Simulator> make_demo() {
   };
   network.limit_cable(at("leaf2", 5), wire::parse_rate("2x"));
   network.limit_cable(at("leaf3", 2), wire::parse_rate("EDR"));
+  // IPoIB's broadcast group, and a small one.
+  std::vector<PortRef> hosts;
+  for (unsigned host = 1; host <= leaves * hosts_per_leaf; ++host) hosts.push_back(at(fmt::format("host{}", host), 1));
+  simulator->manager().set_members(Lid::first_multicast, hosts);
+  simulator->manager().set_members(Lid::first_multicast + 1, {at("host1", 1), at("host2", 1), at("host9", 1)});
   plant_traffic(network);
   network.port(at("host7", 1)).counters[wire::counter_index("symbol_errors")] = 412;
   network.port(at("spine2", 7)).counters[wire::counter_index("link_error_recovery")] = 255;

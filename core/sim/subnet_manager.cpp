@@ -1,6 +1,7 @@
 #include "sim/subnet_manager.h"
 
 #include "routing/min_hop.h"
+#include "sim/switch_tables.h"
 
 namespace ibsh::sim {
 
@@ -30,6 +31,7 @@ SmInfo SubnetManager::next_info(PortRef at) {
 }
 
 void SubnetManager::take_places_from(const model::Fabric& reading) {
+  groups_ = routing::groups_of(reading);
   if (!reading.topics.contains(model::Topic::managers)) return;
   if (!reading.claims_sm(home_)) set_running(false);
   is_running_ = false;
@@ -47,6 +49,11 @@ void SubnetManager::take_places_from(const model::Fabric& reading) {
       }
     }
   }
+}
+
+void SubnetManager::set_members(std::uint16_t mlid, std::vector<PortRef> members) {
+  groups_[mlid] = std::move(members);
+  is_sweep_due_ = true;
 }
 
 void SubnetManager::catch_up() {
@@ -97,17 +104,36 @@ void SubnetManager::assign_lids(const std::vector<PortRef>& ports) {
   }
 }
 
+model::Fabric SubnetManager::routed(const std::vector<PortRef>& ports) const {
+  model::Fabric fabric = network_.current();
+  routing::MinHopOptions options{.keeps_existing = true};
+  for (const PortRef at : ports) {
+    const Device& device = network_.device(at.node);
+    const auto peer = network_.across(at);
+    if (at.port == 0) {
+      fabric.nodes[at.node].forwarding = std::make_shared<model::Forwarding>(model::Forwarding{device.lft, {}, {}});
+    } else if (peer && device.is_switch() && state_of(network_.port(at).info) == PortState::init) {
+      options.keeps_existing = false;
+    }
+  }
+  routing::Groups groups = groups_;
+  const std::set<PortRef> in_reach(ports.begin(), ports.end());
+  for (auto& group : groups) std::erase_if(group.second, [&](PortRef at) { return !in_reach.contains(at); });
+  route_min_hop(fabric, options, groups);
+  return fabric;
+}
+
 void SubnetManager::sweep() {
   const std::vector<PortRef> ports = reachable_ports();
   assign_lids(ports);
-  std::vector<routing::Lft> tables = routing::plan_min_hop(network_.current());
+  const model::Fabric plan = routed(ports);
   for (const PortRef at : ports) {
     PortInfo& info = network_.port(at).info;
     if (has_link(info)) set_state(info, PortState::active);
     if (at.port != 0) continue;
     Device& device = network_.device(at.node);
-    device.lft = std::move(tables[at.node]);
-    device.switch_info.lin_top = static_cast<std::uint16_t>(device.lft.size() - 1);
+    program_lft(device, tables_of(plan.nodes[at.node]));
+    program_mft(device, tables_of(plan.nodes[at.node]));
     switch_info::state_change.set(device.switch_info, 0);
   }
 }

@@ -17,18 +17,25 @@ class SubnetManager {
   /// Puts SMs where a reading found them, without a sweep. All but the first master only answer SMInfo.
   void take_places_from(const model::Fabric& reading);
 
+  /// The end ports in each multicast group, by MLID.
+  const std::map<std::uint16_t, std::vector<model::PortRef>>& groups() const { return groups_; }
+  /// The switches learn of it at the next `catch_up`.
+  void set_members(std::uint16_t mlid, std::vector<model::PortRef> members);
+
   /// Sweeps if a link has changed: gives LIDs to ports that lack one, routes by min-hop, and activates links.
   void catch_up();
 
  private:
   void sweep();
   std::vector<model::PortRef> reachable_ports() const;
+  model::Fabric routed(const std::vector<model::PortRef>& ports) const;
   void assign_lids(const std::vector<model::PortRef>& ports);
 
   Network& network_;
   model::PortRef home_;
   model::Manager master_{wire::SmState::master};
   std::map<model::PortRef, model::Manager> others_;
+  std::map<std::uint16_t, std::vector<model::PortRef>> groups_;
   bool is_running_ = false;
   bool is_sweep_due_ = false;
   std::uint32_t activity_ = 0;

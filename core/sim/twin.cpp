@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "sim/switch_tables.h"
 #include "wire/vendor.h"
 
 namespace ibsh::sim {
@@ -132,6 +133,10 @@ std::unique_ptr<Simulator> make_twin(model::Fabric fabric) {
     device.faults.silent = id >= real_nodes;
     device.node_info.partition_cap = node.p_key_capacity.value_or(device.node_info.partition_cap);
     restore_counters(device, node);
+    if (node.forwarding) {
+      program_lft(device, *node.forwarding);
+      program_mft(device, *node.forwarding);
+    }
     if (saved.topics.contains(model::Topic::firmware)) restore_board(device.board, node);
     for (std::size_t number = 0; number < node.ports.size(); ++number)
       restore_tables(device, static_cast<PortNumber>(number), node.ports[number]);

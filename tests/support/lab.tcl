@@ -112,8 +112,12 @@ proc lab::start {topology {withSm 1}} {
 
 # Starts an OpenSM that logs to NAME.log; `args` are variables for its environment.
 proc lab::start_sm {name args} {
+    start_sm_with {} $name {*}$args
+}
+
+proc lab::start_sm_with {options name args} {
     variable pids
-    lappend pids [exec {*}[attached] {*}$args opensm -d2 -s 0 -f [pwd]/$name.log < /dev/null >& $name.out &]
+    lappend pids [exec {*}[attached] {*}$args opensm {*}$options -d2 -s 0 -f [pwd]/$name.log < /dev/null >& $name.out &]
 }
 
 # Kills the SM that was started last.

@@ -4,6 +4,8 @@
 
 #include "collect/counters.h"
 #include "collect/discovery.h"
+#include "collect/tables.h"
+#include "model/forwarding.h"
 #include "model/target.h"
 #include "sim/simulator.h"
 #include "tests/support/fabrics.h"
@@ -256,6 +258,37 @@ TEST(Counters, WhatWasNotReadIsAbsentNotNarrowOrZero) {
   EXPECT_STREQ(reading.failure->what(), "no reply to PortCountersExtended");
   EXPECT_EQ(shown(reading, "xmit_bytes"), "absent");
   EXPECT_EQ(shown(reading, "symbol_errors"), ">=65535");
+}
+
+TEST(Tables, AreRightOrUnknownWheneverAMadIsLostForGood) {
+  constexpr std::uint16_t mlid = 0xc021;
+  std::size_t first_lost = ~std::size_t{0};
+  Lab lab(test::odd_fabric, 0, [&](std::size_t number) { return number >= first_lost; });
+  const model::Fabric& topology = lab.simulator.network().topology();
+  lab.simulator.manager().set_members(
+      mlid, {{model::find_named(topology, "r1")[0].node, 1}, {model::find_named(topology, "h3")[0].node, 1}});
+  const model::Fabric swept = lab.discover();
+  const auto read = [&] {
+    model::Fabric fabric = swept;
+    collect::read_tables(lab.engine, lab.settings, fabric, {model::Topic::routes, model::Topic::multicast});
+    return fabric;
+  };
+  const std::size_t before = lab.engine.statistics().sent;
+  const model::Fabric whole = read();
+  const std::size_t total = lab.engine.statistics().sent - before;
+  ASSERT_TRUE(whole.unread.empty());
+  EXPECT_THAT(tables_of(whole.nodes[model::find_named(whole, "s1")[0].node]).out_ports(mlid), ElementsAre(130, 200));
+  for (std::size_t n = 0; n < total; ++n) {
+    first_lost = lab.engine.statistics().sent + n;
+    const model::Fabric fabric = read();
+    ASSERT_FALSE(fabric.unread.empty()) << n;
+    for (model::NodeId id = 0; id < fabric.nodes.size(); ++id) {
+      const model::Forwarding& tables = tables_of(fabric.nodes[id]);
+      const model::Forwarding& right = tables_of(whole.nodes[id]);
+      ASSERT_TRUE(!tables.knows(1) || tables.lft == right.lft) << n;
+      ASSERT_TRUE(!tables.knows(mlid) || tables.mft == right.mft) << n;
+    }
+  }
 }
 
 }  // namespace

@@ -1,0 +1,29 @@
+#include "base/read_text.h"
+
+#include <zlib.h>
+
+#include <cerrno>
+#include <memory>
+
+#include "base/error.h"
+#include "base/text.h"
+
+namespace ibsh {
+
+void read_text(const std::string& path, const std::function<void(std::string_view)>& visit) {
+  const std::unique_ptr<gzFile_s, int (*)(gzFile)> stream(gzopen(path.c_str(), "rbe"), gzclose);
+  if (!stream) fail(ErrorKind::file, "cannot open {}: {}", quote(path), describe_errno(errno));
+  std::vector<char> buffer(std::size_t{256} << 10U);
+  for (int length = 0; (length = gzread(stream.get(), buffer.data(), static_cast<unsigned>(buffer.size()))) > 0;) {
+    const std::string_view piece(buffer.data(), static_cast<std::size_t>(length));
+    if (piece.find('\0') != std::string_view::npos)
+      fail(ErrorKind::file, "{} is not plain text: if it is an archive or UTF-16, save it as UTF-8", printable(path));
+    visit(piece);
+  }
+  int status = Z_OK;
+  gzerror(stream.get(), &status);
+  if (status == Z_ERRNO) fail(ErrorKind::file, "cannot read {}: {}", quote(path), describe_errno(errno));
+  if (status != Z_OK) fail(ErrorKind::file, "cannot unpack {}: it is damaged or cut short", quote(path));
+}
+
+}  // namespace ibsh

@@ -1,0 +1,50 @@
+#include "commands/finding_rows.h"
+
+#include <fmt/core.h>
+
+#include "base/text.h"
+#include "checks/family.h"
+
+namespace ibsh::commands {
+namespace {
+
+using checks::Finding;
+using checks::Severity;
+using model::Fabric;
+
+std::string tally(const Fabric& fabric, std::span<const Finding> findings) {
+  std::vector<std::string> parts;
+  for (const Severity severity : {Severity::error, Severity::warning, Severity::info}) {
+    const auto count = static_cast<std::size_t>(std::ranges::count(findings, severity, &Finding::severity));
+    if (count > 0) parts.push_back(counted(count, severity == Severity::info ? "note" : to_string(severity)));
+  }
+  return fmt::format("{} in {} and {}.", parts.empty() ? "No findings" : join(parts, ", "),
+                     counted(fabric.nodes.size(), "node"), counted(fabric.links().size(), "link"));
+}
+
+List table_rows(const Fabric& fabric, std::span<const Finding> findings) {
+  List rows;
+  for (const Finding& finding : findings) {
+    std::string place = finding.at ? label(fabric, *finding.at) : "fabric";
+    if (finding.peer) place += " - " + label(fabric, *finding.peer);
+    rows.emplace_back(Record{{"severity", to_string(finding.severity)},
+                             {"code", finding.code},
+                             {"place", place},
+                             {"message", finding.message},
+                             {"hint", finding.hint}});
+  }
+  return rows;
+}
+
+}  // namespace
+
+Result findings_result(const Fabric& fabric, std::span<const Finding> findings) {
+  List rows;
+  for (const Finding& finding : findings) rows.emplace_back(to_row(fabric, finding));
+  return {.value = std::move(rows),
+          .summary = findings.empty() ? Value("") : Value(table_rows(fabric, findings)),
+          .has_findings = checks::needs_attention(findings),
+          .footer = tally(fabric, findings)};
+}
+
+}  // namespace ibsh::commands

@@ -1,0 +1,40 @@
+#pragma once
+
+// What the routing commands share.
+
+#include "commands/source.h"
+#include "routing/min_hop.h"
+
+namespace ibsh::commands {
+
+constexpr Option tables_option{"tables", "FILE", "take the tables from a dump by ibroute, dump_fts, OpenSM or ibsh"};
+constexpr Option output_option{"output", "FILE", "write the tables to a file, in ibroute's format"};
+constexpr Option dor_option{"dor", "", "as OpenSM's -R dor"};
+constexpr Option shifting_option{"port-shifting", "", "as OpenSM's port_shifting"};
+constexpr Option scatter_option{"scatter", "SEED", "as OpenSM's scatter_ports"};
+
+/// Whether the command has to ask the switches for their tables.
+bool reads_live_tables(const Arguments& arguments);
+
+/// The fabric of `fabric_for`, with the tables of -tables if that is given. What could not be read is only of `topics`.
+/// Unless the tables are live, it fails if those of `needed` are not there.
+model::Fabric routed_fabric(Session& session, const Arguments& arguments, model::Topics topics,
+                            const model::Topics& needed = {model::Topic::routes});
+
+routing::MinHopOptions min_hop_options(const Arguments& arguments);
+
+/// Fails, before a sweep is spent, if -output cannot be written or names one of the command's inputs.
+void check_output(const Arguments& arguments);
+void write_table_file(const std::string& path, const model::Fabric& fabric, bool with_multicast);
+
+/// "leaf2" for a switch, and "host7/1" for an adapter's port.
+std::string end_label(const model::Fabric& fabric, model::PortRef at);
+
+/// The end port that a target means, and the LID that it gives, or else that port's first.
+struct End {
+  model::PortRef at;
+  std::optional<Lid> lid;
+};
+End end_for(const model::Fabric& fabric, std::string_view text);
+
+}  // namespace ibsh::commands

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "model/target.h"
+#include "routing/min_hop.h"
+
+namespace ibsh::routing {
+
+/// What losing some cables does. A route leads from one host to one LID of another.
+struct Outage {
+  /// The hosts' ports that are parted from the most others. A host that is itself taken down is among them.
+  std::vector<model::PortRef> cut_off;
+  bool cuts_off_sm = false;
+  std::uint64_t routes = 0;          ///< that arrive now
+  std::uint64_t lost_routes = 0;     ///< of those, the ones that cross a lost cable
+  std::uint64_t unknown_routes = 0;  ///< that cross what was not read, and so are in neither count
+  std::uint64_t most_routes = 0;     ///< on one link, now
+  /// The fabric without the cables, and with the tables that a running SM then programs.
+  model::Fabric after;
+};
+
+/// Takes away the cable at each port, and every cable of a node that is given without a port.
+Outage predict_outage(const model::Fabric& fabric, std::span<const model::Match> down, MinHopOptions options);
+
+}  // namespace ibsh::routing
