@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "commands/firmware_options.h"
+#include "commands/outage_preview.h"
 #include "commands/vendor_device.h"
 #include "firmware/managed_burn.h"
 #include "firmware/raw_burn.h"
@@ -75,10 +76,12 @@ Value rows_of(const Jobs& jobs) {
   return rows;
 }
 
+bool is_due_to_restart(const Job& job) { return job.has_work() || job.report.outcome == firmware::Outcome::updated; }
+
 /// The plan in the form of a result.
 Value plan_of(Jobs& jobs, bool restarts) {
   for (const auto& job : jobs) {
-    const bool will_restart = restarts && (job->has_work() || job->report.outcome == firmware::Outcome::updated);
+    const bool will_restart = restarts && is_due_to_restart(*job);
     job->report.detail =
         fmt::format("{}{}{}", job->has_work() ? "would " : "", job->plan(), will_restart ? "; would restart it" : "");
   }
@@ -102,6 +105,11 @@ void require_consent(Session& session, const Value& plan, std::size_t count) {
 Result carry_out(Session& session, const Arguments& arguments, Jobs jobs,
                  std::optional<FirmwareVersion> restart_into = {}) {
   const Value plan = plan_of(jobs, restart_into.has_value());
+  std::vector<Guid> restarting;
+  for (const auto& job : jobs) {
+    if (restart_into && is_due_to_restart(*job)) restarting.push_back(job->endpoint.guid);
+  }
+  preview_restarts(session, restarting);
   if (arguments.has("dry-run")) return {plan};
   if (!arguments.has("yes")) require_consent(session, plan, jobs.size());
   firmware::Crew crew(session.engine(), session.monitor());
