@@ -23,10 +23,13 @@ std::string_view take_word(std::string_view& rest) {
 class Parser {
  public:
   void take(std::string_view line, bool is_ended) {
+    // What was copied from a mail or a web page has them.
+    static const std::regex no_break_space("\xc2\xa0");
+    if (line.find("\xc2\xa0") != npos)
+      return take(std::regex_replace(std::string(line), no_break_space, " "), is_ended);
     const std::string_view text = trim(line);
     const bool is_entry = text.starts_with("0x") || text.starts_with("0X");
-    // The rest of its port may be missing.
-    is_cut_ = !is_ended && is_entry;
+    is_cut_ = !is_ended && is_entry && !has_whole_port(text);
     if (text.empty() || text.starts_with('#') || is_cut_) return;
     if (is_entry) return take_entry(text);
     // Enough for any heading up to its GUID, and little enough for std::regex.
@@ -52,6 +55,12 @@ class Parser {
     LidRange range;
     std::size_t entries = 0;
   };
+
+  bool has_whole_port(std::string_view entry) const {
+    take_word(entry);
+    const bool has_none = equal_ignoring_case(take_word(entry), "unreachable");
+    return table_ && table_->topic == Topic::routes && (has_none || !take_word(entry).empty());
+  }
 
   void take_other(const std::string& text) {
     static const std::regex ibroute(R"((uni|multi)cast\s+m?lids\s+\[(\w+)-(\w+)\].*?guid\s+(0x[0-9a-f]{16}))");
