@@ -108,7 +108,7 @@ std::vector<Command> path_commands() {
            "Say whether two nodes can talk, and if not, why",
            "The verdict is ok, degraded, broken or unknown. It weighs the routes both ways, the state, rate, MTU and "
            "error counters of their links, and the partitions. As a command it exits with 1 unless the verdict is ok.",
-           "ib why host1 host7",
+           "ib why host1 host2",
            explain_reach},
           {"trace",
            ends,

@@ -22,7 +22,7 @@ class LoadReport {
  public:
   LoadReport(const Fabric& fabric, const std::vector<unsigned>& tiers) : graph_(fabric), load_(measure_load(graph_)) {
     for (Channel channel = 0; channel < graph_.channel_count(); ++channel) {
-      const routing::Exit& exit = graph_.exit(channel);
+      const routing::Exit& exit = graph_.exit_at(channel);
       if (exit.next == routing::no_switch || exit.passage != routing::Passage::open) continue;
       ways_.push_back(
           {channel, {tiers[graph_.port_of(channel).node], tiers[graph_.id(exit.next)]}, load_.routes[channel]});

@@ -79,7 +79,7 @@ class Auditor {
     SwitchIndex index = loop.empty() ? end : loop.front();
     PortNumber port = fate == Fate::missing ? 0 : tree_[index].port;
     // A link that is up but not Active stops both directions.
-    if (const Exit& exit = graph_.exit(tree_[index].exit); fate == Fate::dead_port && exit.next != no_switch)
+    if (const Exit& exit = graph_.exit_at(tree_[index].exit); fate == Fate::dead_port && exit.next != no_switch)
       std::tie(index, port) = std::min(std::pair(index, port), std::pair(exit.next, exit.arrival));
     RouteFault& fault = faults_[{fate, false, index, port}];
     const bool is_better_example = to.is_host && graph_.index_of(fault.example.at.node) != no_switch;
@@ -95,7 +95,7 @@ class Auditor {
   /// It starts with the likeliest culprit: of the switches that send the packet no nearer, the nearest.
   std::vector<SwitchIndex> loop_through(SwitchIndex start, const EndPort& to) const {
     const auto hops = hops_.hops_to(to.home);
-    const auto after = [&](SwitchIndex index) { return graph_.exit(tree_[index].exit).next; };
+    const auto after = [&](SwitchIndex index) { return graph_.exit_at(tree_[index].exit).next; };
     std::vector<SwitchIndex> loop{start};
     while (after(loop.back()) != start) loop.push_back(after(loop.back()));
     std::ranges::rotate(loop, std::ranges::min_element(loop, {}, [&](SwitchIndex index) {

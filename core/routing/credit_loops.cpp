@@ -41,7 +41,7 @@ void CreditGraph::note_maps(const RouteTree& tree) {
   };
   for (SwitchIndex index = 0; index < graph_.size(); ++index) {
     if (tree[index].hosts == 0 || tree[index].next == no_switch) continue;
-    note(tree[index].next, graph_.exit(tree[index].exit).arrival);
+    note(tree[index].next, graph_.exit_at(tree[index].exit).arrival);
     const auto exits = graph_.exits(index);
     for (std::size_t port = 1; port < exits.size(); ++port) {
       if (exits[port].is_to_end_port && exits[port].passage == Passage::open) note(index, port);
@@ -64,7 +64,7 @@ void CreditGraph::add(const RouteTree& tree) {
 
 std::vector<std::uint32_t> CreditGraph::awaited_by(std::uint32_t vertex) const {
   const Channel channel = vertex / lanes_;
-  const Exit& exit = graph_.exit(channel);
+  const Exit& exit = graph_.exit_at(channel);
   std::vector<std::uint32_t> awaited;
   for (std::size_t map = 0; map <= maps_of(channel).size(); ++map) {
     const auto& ports = onward_ports_[first_rows_[channel] + map];
@@ -86,7 +86,7 @@ std::vector<std::uint32_t> CreditGraph::awaited_by(std::uint32_t vertex) const {
 std::vector<Lane> CreditGraph::find_loop() const {
   std::vector<std::uint32_t> starts;
   for (Channel channel = 0; channel < graph_.channel_count(); ++channel) {
-    for (unsigned vl = 0; vl < lanes_ && graph_.exit(channel).next != no_switch; ++vl)
+    for (unsigned vl = 0; vl < lanes_ && graph_.exit_at(channel).next != no_switch; ++vl)
       starts.push_back(channel * lanes_ + vl);
   }
   std::vector<Lane> loop;

@@ -37,7 +37,7 @@ Load measure_load(const SwitchGraph& graph) {
 std::uint64_t most_routes(const SwitchGraph& graph, const Load& load) {
   std::uint64_t most = 0;
   for (Channel channel = 0; channel < graph.channel_count(); ++channel) {
-    if (graph.exit(channel).next != no_switch) most = std::max(most, load.routes[channel]);
+    if (graph.exit_at(channel).next != no_switch) most = std::max(most, load.routes[channel]);
   }
   return most;
 }

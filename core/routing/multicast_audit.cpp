@@ -59,7 +59,7 @@ class Tree {
 
   /// A switch sends a copy out of each of the group's ports but the one that the packet came in by.
   std::vector<Channel> copies_of(Channel channel) const {
-    const Exit& entry = graph_.exit(channel);
+    const Exit& entry = graph_.exit_at(channel);
     std::vector<Channel> copies;
     for (const PortNumber port : ports_[entry.next]) {
       const Exit& exit = graph_.exits(entry.next)[port];

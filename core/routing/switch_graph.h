@@ -52,7 +52,7 @@ class SwitchGraph {
   Channel channel_count() const { return first_channels_.back(); }
   Channel channel(SwitchIndex index, PortNumber port) const { return first_channels_[index] + port; }
   model::PortRef port_of(Channel channel) const;
-  const Exit& exit(Channel channel) const { return exits_[channel]; }
+  const Exit& exit_at(Channel channel) const { return exits_[channel]; }
   /// By port number.
   std::span<const Exit> exits(SwitchIndex index) const {
     return {&exits_[first_channels_[index]], first_channels_[index + 1] - first_channels_[index]};
