@@ -1,6 +1,7 @@
 #include "model/table_parser.h"
 
 #include <regex>
+#include <utility>
 
 #include "base/error.h"
 #include "base/line_stream.h"

@@ -1,6 +1,7 @@
 #include "routing/audit.h"
 
 #include <map>
+#include <utility>
 
 #include "routing/hops.h"
 
