@@ -11,10 +11,12 @@ using model::Topic;
 
 Result verify(Session& session, const Arguments& arguments) {
   const checks::Options options{.skipped = {"port_state"}, .judges_qos = arguments.has("qos")};
-  model::Topics topics{Topic::routes, Topic::multicast};
+  model::Topics topics{Topic::routes};
+  if (!arguments.has("unicast")) topics.insert(Topic::multicast);
   if (options.judges_qos) topics.insert(Topic::qos);
   const model::Fabric fabric = routed_fabric(session, arguments, topics);
-  const bool lacks_multicast = arguments.has(tables_option.name) && !fabric.topics.contains(Topic::multicast);
+  const bool lacks_multicast = arguments.has(tables_option.name) && topics.contains(Topic::multicast) &&
+                               !fabric.topics.contains(Topic::multicast);
   if (lacks_multicast) topics.erase(Topic::multicast);
 
   checks::Findings findings;
@@ -25,7 +27,7 @@ Result verify(Session& session, const Arguments& arguments) {
   }
   checks::sort_by_place(fabric, findings);
   check_routes(fabric, options, findings);
-  check_multicast(fabric, options, findings);
+  if (topics.contains(Topic::multicast)) check_multicast(fabric, options, findings);
   checks::check_coverage(fabric, topics, findings);
   std::ranges::stable_sort(findings, {}, &checks::Finding::severity);
   Result result = findings_result(fabric, findings);
@@ -41,7 +43,10 @@ std::vector<Command> route_commands() {
   return {
       {"routes verify",
        {},
-       {{"qos", "", "look for credit loops on each VL, through the SL2VL tables"}, tables_option, from_option},
+       {{"qos", "", "look for credit loops on each VL, through the SL2VL tables"},
+        {"unicast", "", "leave out multicast, whose tables may cost as many MADs again"},
+        tables_option,
+        from_option},
        "Follow every route, and say which do not arrive",
        "It covers all pairs of end ports, all their LIDs, and the multicast trees. Each cause is one finding, with the "
        "number of pairs that it hurts. `ib check` includes it.",

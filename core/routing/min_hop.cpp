@@ -92,7 +92,8 @@ class SwitchRouter {
     line_up(earlier);
     if (options_.scatter_seed != 0 && offset == 0) return scattered();
     if (options_.shifts_ports) shift();
-    return earlier.empty() ? least_loaded() : most_diverse(earlier);
+    if (earlier.empty() || (options_.is_dimension_order && options_.shifts_ports)) return least_loaded();
+    return options_.is_dimension_order ? least_used(earlier) : most_diverse(earlier);
   }
 
   /// Puts the candidates in the order in which they are considered.
@@ -121,19 +122,36 @@ class SwitchRouter {
     return line_[dice_.below(line_.size())];
   }
 
-  /// A further LID should share as little as it can with the earlier ones of its port.
+  /// How many of a destination's earlier LIDs go to this port's neighbour; under DOR, where all do, by this very port.
+  std::ptrdiff_t uses(PortNumber port, std::span<const PortNumber> earlier) const {
+    if (options_.is_dimension_order) return std::ranges::count(earlier, port);
+    return std::ranges::count(earlier, exits_[port].next, [this](PortNumber used) { return neighbour_at(used); });
+  }
+
+  SwitchIndex neighbour_at(PortNumber port) const { return port < exits_.size() ? exits_[port].next : no_switch; }
+
+  /// A further LID goes to another system than the earlier ones of its port, or at least to another node, if it can.
   PortNumber most_diverse(std::span<const PortNumber> earlier) const {
-    return std::ranges::min(line_, {}, [&](PortNumber port) {
-      const SwitchIndex neighbour = exits_[port].next;
-      bool shares_system = false;
-      unsigned uses = 0;
-      for (const PortNumber used : earlier) {
-        if (used >= exits_.size() || exits_[used].next == no_switch) continue;
-        shares_system |= graph_.node(exits_[used].next).system_guid == graph_.node(neighbour).system_guid;
-        uses += exits_[used].next == neighbour ? 1U : 0U;
-      }
-      return std::tuple(shares_system, uses > 0, load_[port], uses);
+    const PortNumber best = std::ranges::min(line_, {}, [&](PortNumber port) {
+      const auto is_in_same_system = [&](PortNumber used) {
+        return neighbour_at(used) != no_switch &&
+               graph_.node(neighbour_at(used)).system_guid == graph_.node(neighbour_at(port)).system_guid;
+      };
+      return std::tuple(std::ranges::any_of(earlier, is_in_same_system), uses(port, earlier) > 0, load_[port]);
     });
+    return uses(best, earlier) == 0 ? best : least_used(earlier);
+  }
+
+  /// The least loaded. In OpenSM, a tie in load wins only with fewer uses than every port that has led so far.
+  PortNumber least_used(std::span<const PortNumber> earlier) const {
+    PortNumber best = line_.front();
+    std::ptrdiff_t fewest = uses(best, earlier);
+    for (const PortNumber port : line_) {
+      if (std::pair(load_[port], uses(port, earlier)) >= std::pair(load_[best], fewest)) continue;
+      best = port;
+      fewest = std::min(fewest, uses(port, earlier));
+    }
+    return best;
   }
 
   const SwitchGraph& graph_;
