@@ -15,7 +15,7 @@ target_link_libraries(unit_tests PRIVATE ibsh_shell ibsh_tcl GTest::gmock_main P
 gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST)
 
 # This program defines libibumad's functions itself, to behave as the kernel does and ibsim does not.
-add_executable(umad_tests umad/fake_kernel.cpp umad/umad_test.cpp)
+add_executable(umad_tests umad/fake_kernel.cpp umad/sa_test.cpp umad/umad_test.cpp)
 target_include_directories(umad_tests PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(umad_tests PRIVATE ibsh_core GTest::gmock_main)
 gtest_discover_tests(umad_tests DISCOVERY_MODE PRE_TEST)

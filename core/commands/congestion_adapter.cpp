@@ -101,6 +101,7 @@ Result access_table(const AttributeCall& call) {
   require_sender(call);
   const CongestionAgent agent(call);
   const std::size_t capacity = std::size_t{agent.get<CongestionInfo>().ctrl_table_cap} * entries_per_block;
+  if (capacity == 0) fail(ErrorKind::target, "{} has no congestion control table", call.device.smp.label());
   for (const Change& change : call.changes) {
     if (change.field != "entries") fail_unknown_field(call.attribute, change);
   }
@@ -127,7 +128,7 @@ std::vector<Attribute> adapter_congestion_attributes() {
   using Entry = CaCongestionEntry;
   return {
       {"cacongestionsetting",
-       {"cacs"},
+       {"cs"},
        "how an adapter slows down, for each SL",
        "`sl` says which SLs the other fields are changed for: a list, or `all`. port_control is `qp` or `sl`.",
        "ib set cacongestionsetting host2 sl {0 1} ccti_timer 150",
@@ -136,7 +137,7 @@ std::vector<Attribute> adapter_congestion_attributes() {
        {writable("ccti_timer", &Entry::ccti_timer), writable("ccti_increase", &Entry::ccti_increase),
         writable("trigger_threshold", &Entry::trigger_threshold), writable("ccti_min", &Entry::ccti_min)}},
       {"congestioncontroltable",
-       {"cct"},
+       {"ct"},
        "an adapter's delays between packets",
        "`entries` is the whole table up to its limit, each entry SHIFT:MULTIPLIER as in opensm.conf.",
        "ib set congestioncontroltable host2 entries {0:0 0:8 1:12}",

@@ -110,7 +110,7 @@ List ports_in(const PortMask& mask) {
 std::vector<Attribute> switch_congestion_attributes() {
   return {
       {"switchcongestionsetting",
-       {"scs"},
+       {"ss"},
        "when a switch marks packets as congested",
        "victim_ports and credit_ports are lists of ports, or `none`. A change sets its own bit in control_map.",
        "ib set switchcongestionsetting leaf1 threshold 15 victim_ports {1 2 3 4}",
@@ -120,7 +120,7 @@ std::vector<Attribute> switch_congestion_attributes() {
         writable("packet_size", &Setting::packet_size), writable("cs_threshold", congestion::cs_threshold),
         writable("cs_return_delay", &Setting::cs_return_delay), writable("marking_rate", &Setting::marking_rate)}},
       {"switchportcongestionsetting",
-       {"spcs"},
+       {"sp"},
        "the same for one port of a switch",
        "Without /PORT, `get` lists all ports. A change makes the port's entry valid.",
        "ib set switchportcongestionsetting leaf1/5 threshold 8",

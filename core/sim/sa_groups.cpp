@@ -9,6 +9,7 @@ using namespace wire;
 constexpr std::uint64_t ipoib_prefix = 0xff12401bffff0000;
 constexpr unsigned link_local = 2;
 constexpr unsigned full_member = 1;
+constexpr unsigned receiving = 3;
 
 MemberRecord as_member(MemberRecord record, const WireGid& port, unsigned join_state) {
   record.port_gid = port;
@@ -20,8 +21,8 @@ MemberRecord as_member(MemberRecord record, const WireGid& port, unsigned join_s
 
 MulticastGroups::MulticastGroups(const SaCall& call) {
   add_ipoib_group(Lid{Lid::first_multicast}).is_permanent = true;
-  for (const PortRef at : call.end_ports(std::nullopt)) {
-    if (at.port == 0) read_table(call, at);
+  for (const auto& [mlid, ports] : call.manager.groups()) {
+    for (const PortRef at : ports) add_ipoib_group(Lid{mlid}).join_states[at] = full_member;
   }
 }
 
@@ -39,22 +40,13 @@ MulticastGroups::Group& MulticastGroups::add_ipoib_group(Lid mlid) {
   return groups_.try_emplace(mlid, Group{record}).first->second;
 }
 
-void MulticastGroups::read_table(const SaCall& call, PortRef at) {
-  const Device& device = call.network.device(at.node);
-  const unsigned top = std::max<unsigned>(device.switch_info.mcast_top, Lid::first_multicast) - Lid::first_multicast;
-  for (unsigned port = 1; port <= device.node_info.num_ports; ++port) {
-    const auto peer = call.network.across({at.node, static_cast<PortNumber>(port)});
-    if (!peer || call.network.device(peer->node).is_switch()) continue;
-    for (unsigned block = 0; block <= top / lids_per_mft_block; ++block) {
-      const auto data = call.ask_device(at, MftBlock::id, mft_modifier(block, port / ports_per_mft_mask));
-      const auto masks = recast<MftBlock>(data.value_or(SmpData{})).mft;
-      for (unsigned i = 0; i < masks.size(); ++i) {
-        const Lid mlid{static_cast<std::uint16_t>(Lid::first_multicast + block * lids_per_mft_block + i)};
-        if ((unsigned{masks[i]} >> port % ports_per_mft_mask & 1U) != 0)
-          add_ipoib_group(mlid).join_states[*peer] = full_member;
-      }
-    }
+/// Has the SM route the group to those of its members that receive.
+void MulticastGroups::route(const SaCall& call, const Group& group) {
+  std::vector<PortRef> ports;
+  for (const auto& [at, state] : group.join_states) {
+    if ((state & receiving) != 0) ports.push_back(at);
   }
+  call.manager.set_members(group.record.mlid, std::move(ports));
 }
 
 /// As in OpenSM, only a trusted request sees a record for each member, and then none for an empty group.
@@ -68,6 +60,7 @@ void MulticastGroups::find(SaCall& call) const {
     }
     for (const auto& [at, state] : group.join_states) {
       if (names_port && gid_of(call.gid_at(at)) != named) continue;
+      if (!call.reaches(at)) continue;
       call.offer(call.is_trusted ? as_member(group.record, call.gid_at(at), state) : group.record);
     }
   }
@@ -111,6 +104,7 @@ std::uint16_t MulticastGroups::change(SaCall& call) {
     if (const std::uint16_t result = group == nullptr ? create(call, group) : status::ok; result != status::ok)
       return result;
     call.found = {recast<SaData>(as_member(group->record, request.port_gid, group->join_states[at] |= wanted))};
+    route(call, *group);
     return status::ok;
   }
   if (group == nullptr || !group->join_states.contains(at) || (group->join_states[at] & wanted) == 0)
@@ -118,6 +112,7 @@ std::uint16_t MulticastGroups::change(SaCall& call) {
   const unsigned left = group->join_states[at] &= ~wanted;
   call.found = {recast<SaData>(as_member(group->record, request.port_gid, left))};
   if (left == 0) group->join_states.erase(at);
+  route(call, *group);
   if (group->join_states.empty() && !group->is_permanent) groups_.erase(known);
   return status::ok;
 }

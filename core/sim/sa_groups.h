@@ -4,7 +4,7 @@
 
 namespace ibsh::sim {
 
-/// The simulated SA's multicast groups. They start as the switches' tables have them; a join changes no table.
+/// The simulated SA's multicast groups. They start as the SM's.
 class MulticastGroups {
  public:
   explicit MulticastGroups(const SaCall& call);
@@ -20,7 +20,7 @@ class MulticastGroups {
   };
 
   Group& add_ipoib_group(Lid mlid);
-  void read_table(const SaCall& call, model::PortRef at);
+  static void route(const SaCall& call, const Group& group);
   void find(SaCall& call) const;
   std::uint16_t create(const SaCall& call, Group*& group);
   std::uint16_t change(SaCall& call);

@@ -128,6 +128,10 @@ WireGid SaCall::gid_at(PortRef end_port) const {
   return {network.port(end_port).info.subnet_prefix, network.port(end_port).guid.value};
 }
 
+bool SaCall::reaches(PortRef end_port) const {
+  return network.forward(home, Lid{network.port(end_port).info.base_lid}, true).has_value();
+}
+
 std::vector<PortRef> SaCall::end_ports(std::optional<Lid> lid, std::optional<Gid> gid) const {
   std::vector<PortRef> ports;
   for (model::NodeId id = 0; id < network.topology().nodes.size(); ++id) {
@@ -136,7 +140,7 @@ std::vector<PortRef> SaCall::end_ports(std::optional<Lid> lid, std::optional<Gid
       const PortRef at{id, static_cast<PortNumber>(number)};
       const PortInfo& info = network.port(at).info;
       if (!assigned_lid(info.base_lid) || (lid && !has_lid(info, *lid)) || (gid && gid_of(gid_at(at)) != gid)) continue;
-      if (network.forward(home, Lid{info.base_lid}, true)) ports.push_back(at);
+      if (reaches(at)) ports.push_back(at);
     }
   }
   return ports;

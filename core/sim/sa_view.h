@@ -38,6 +38,7 @@ struct SaCall {
   }
 
   wire::WireGid gid_at(model::PortRef end_port) const;
+  bool reaches(model::PortRef end_port) const;
   /// The end ports that the SM reaches: those with this LID and this GID, if they are given.
   std::vector<model::PortRef> end_ports(std::optional<Lid> lid, std::optional<Gid> gid = std::nullopt) const;
   /// Reads a device's attribute or, with `is_set`, writes it. None if the device has no such thing.

@@ -68,6 +68,8 @@ int umad_get_ca(const char* ca_name, umad_ca_t* ca) {
   for (FakeKernel::Port& port : kernel().ports) {
     if (port.device != ca_name) continue;
     auto* entry = new umad_port_t{.portnum = port.number,
+                                  .sm_lid = port.sm_lid,
+                                  .sm_sl = port.sm_sl,
                                   .state = port.state,
                                   .phys_state = port.phys_state,
                                   .capmask = htobe32(port.capabilities),
@@ -135,9 +137,10 @@ int umad_send(int portid, int agentid, void* umad, int length, int timeout_ms, i
   if (timeout_ms <= 0) return 0;
 
   std::fill_n(&mad[8], 4, 0x5a);
-  const bool is_lost = kernel().requests_to_lose-- > 0;
+  const bool is_lost = kernel().requests_to_lose-- > 0 || (kernel().loses && kernel().loses(mad, timeout_ms));
   if (!is_lost) mad[3] = 0x81;
   mad.resize(is_lost ? 24 : kernel().reply_size, 0x77);
+  if (!is_lost && kernel().answer) kernel().answer(mad);
   file.queue.push_back({is_lost ? ETIMEDOUT : 0U, mad});
   return eventfd_write(portid, 1);
 }

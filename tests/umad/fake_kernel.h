@@ -5,7 +5,9 @@
 #include <infiniband/umad.h>
 
 #include <deque>
+#include <functional>
 #include <map>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -21,6 +23,8 @@ struct FakeKernel {
     std::string link_layer = "InfiniBand";
     std::uint32_t capabilities = 0;
     std::vector<std::uint16_t> p_keys{0xffff};
+    unsigned sm_lid = 0;
+    unsigned sm_sl = 0;
   };
 
   struct Send {
@@ -50,6 +54,9 @@ struct FakeKernel {
   std::vector<Port> ports;
   int open_errno = 0;
   std::size_t reply_size = 256;
+  /// Turns a request into its reply; else the reply is the request, at `reply_size`.
+  std::function<void(std::vector<std::uint8_t>& mad)> answer;
+  std::function<bool(std::span<const std::uint8_t> mad, int timeout_ms)> loses;
   int requests_to_lose = 0;
   int polls_to_interrupt = 0;
 
