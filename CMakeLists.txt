@@ -43,6 +43,8 @@ endif()
 add_subdirectory(core)
 add_subdirectory(swig)
 add_subdirectory(shell)
+add_subdirectory(api)
+include(cmake/packaging.cmake)
 
 if(BUILD_TESTING)
   enable_testing()

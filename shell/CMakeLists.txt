@@ -19,3 +19,11 @@ foreach(tool ibdiagnet ibdiagpath)
   configure_file(launcher.sh ${PROJECT_BINARY_DIR}/libexec/ibsh/${tool} COPYONLY)
   install(PROGRAMS launcher.sh DESTINATION ${CMAKE_INSTALL_LIBEXECDIR}/ibsh RENAME ${tool})
 endforeach()
+
+# The man page and bash's completion, from the declarations that `help` reads.
+add_executable(write_manual manual/main.cpp manual/man_page.cpp manual/bash_completion.cpp)
+target_link_libraries(write_manual PRIVATE ibsh_shell)
+add_custom_command(OUTPUT ibsh.1 ibsh.bash COMMAND write_manual DEPENDS write_manual)
+add_custom_target(manual ALL DEPENDS ibsh.1 ibsh.bash)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/ibsh.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/ibsh.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME ibsh)

@@ -117,23 +117,27 @@ Options parse_options(int argc, char** argv) {
   return options;
 }
 
-std::string usage() {
-  std::string text = R"(Usage: ibsh [OPTIONS]                    a prompt on a terminal; otherwise runs standard input
-       ibsh [OPTIONS] SCRIPT [ARG...]    runs a Tcl script
-       ibsh [OPTIONS] -c 'TCL'           evaluates, and prints the result
-       ibsh [OPTIONS] COMMAND [ARG...]   runs `ib COMMAND ARG...`, and prints the result
-
-Options:
-)";
+std::vector<FlagHelp> flag_helps() {
+  std::vector<FlagHelp> helps;
   for (const Flag& flag : flags) {
-    std::string form =
-        flag.letter != 0 ? fmt::format("-{}, --{}", flag.letter, flag.name) : fmt::format("--{}", flag.name);
+    std::vector<std::string> names{fmt::format("--{}", flag.name)};
+    if (flag.letter != 0) names.insert(names.begin(), fmt::format("-{}", flag.letter));
+    std::string form = join(names, ", ");
     if (flag.argument == required_argument) form += fmt::format(" {}", flag.value_name);
     if (flag.argument == optional_argument) form += fmt::format("[={}]", flag.value_name);
-    text += fmt::format("  {:<26}{}\n", form, flag.help);
+    helps.push_back({names, form, flag.argument == required_argument, flag.value_name, flag.help});
   }
-  text += fmt::format("\nCommands: {}\n`ibsh help COMMAND` explains each.\n", join(commands::command_words(), ", "));
-  return text + "A COMMAND exits with 0 (done), 1 (it found a fault, or its result is partial) or 2 (it failed).\n";
+  return helps;
+}
+
+std::string usage() {
+  std::string text;
+  for (const auto& [form, meaning] : invocations)
+    text += fmt::format("{:<7}{:<34}{}\n", text.empty() ? "Usage:" : "", form, meaning);
+  text += "\nOptions:\n";
+  for (const FlagHelp& flag : flag_helps()) text += fmt::format("  {:<26}{}\n", flag.form, flag.help);
+  return text + fmt::format("\nCommands: {}\n`ibsh help COMMAND` explains each.\n{}\n",
+                            join(commands::command_words(), ", "), exit_statuses);
 }
 
 }  // namespace ibsh::shell

@@ -23,6 +23,12 @@ bool is_sensible(const NodeInfo& info, bool is_local) {
          entry_port(info) <= info.num_ports;
 }
 
+/// Hung firmware answers with all zeros or all ones, which must not pass for a port that is down.
+bool is_sensible(const PortInfo& info) {
+  return !std::ranges::all_of(bytes_of(info), [&](std::uint8_t byte) { return byte == bytes_of(info).front(); }) &&
+         phys_state_of(info) <= PhysState::test;
+}
+
 class Discovery {
  public:
   Discovery(engine::Engine& engine, const engine::Settings& settings)
@@ -76,10 +82,12 @@ class Discovery {
 
   void read_port(PortRef at) {
     courier_.ask(at, PortInfo::id, at.port, [this, at](const Reply& reply) {
-      if (reply.ok()) {
-        take_port_info(at, reply.attribute<PortInfo>());
-      } else {
+      if (!reply.ok()) {
         note_gap(at, reply.describe("PortInfo"));
+      } else if (!is_sensible(reply.attribute<PortInfo>())) {
+        note_gap(at, "its PortInfo makes no sense");
+      } else {
+        take_port_info(at, reply.attribute<PortInfo>());
       }
       go_on_from(at);
     });

@@ -85,6 +85,16 @@ Result plant_fault(Session& session, const Arguments& arguments) {
   return {};
 }
 
+constexpr std::string_view garbling_kinds = "duplicate|late|short|nonsense|noise";
+
+Result set_garbling(Session& session, const Arguments& arguments) {
+  const auto kinds = split(garbling_kinds, '|');
+  session.simulator().garbling() = {
+      static_cast<sim::Garbling::Kind>(std::ranges::find(kinds, arguments.words[0]) - kinds.begin()),
+      static_cast<unsigned>(parse_in_range(arguments.words[1], 0, 100))};
+  return {};
+}
+
 Result advance_clock(Session& session, const Arguments& arguments) {
   using Seconds = std::chrono::duration<double>;
   sim::Simulator& simulator = session.simulator();
@@ -216,6 +226,13 @@ std::vector<Command> sim_commands() {
        everywhere,
        "ib sim busy 3 leaf1",
        set_fault<&Faults::busy_replies, 1'000'000>},
+      {"sim garble",
+       {{garbling_kinds, Parameter::Kind::choice}, {"PERCENT"}},
+       {},
+       "Spoil a share of all replies",
+       "nonsense is random bytes; noise is the same behind sound headers. 0 ends it.",
+       "ib sim garble short 10",
+       set_garbling},
       {"sim fault",
        {{"lose-request|lose-reply|forget-write|lose-power|none", Parameter::Kind::choice}, node},
        {{"after", "COUNT", "spare this many MADs first; for forget-write, this many writes"},

@@ -31,8 +31,9 @@ class Simulator::Link : public transport::Transport {
       return std::make_error_code(std::errc::invalid_argument);
     }
     auto delivery = simulator_.deliver(at_, to, request);
-    if (delivery && timeout > Duration::zero())
-      replies_.emplace(now() + delivery->delay, std::pair(to, std::move(delivery->reply)));
+    if (!delivery || timeout == Duration::zero()) return {};
+    for (auto& [reply, delay] : garble(simulator_.garbling_, std::move(*delivery), timeout, simulator_.random_))
+      replies_.emplace(now() + delay, std::pair(to, std::move(reply)));
     return {};
   }
 
@@ -94,7 +95,7 @@ std::unique_ptr<transport::Transport> Simulator::open(const transport::LocalPort
   return std::make_unique<Link>(*this, port);
 }
 
-std::optional<Simulator::Delivery> Simulator::deliver(PortRef from, const transport::Address& to, const Mad& request) {
+std::optional<Delivery> Simulator::deliver(PortRef from, const transport::Address& to, const Mad& request) {
   network();
   const MadClass mad_class = request.header.mad_class;
   const bool is_directed = mad_class == MadClass::directed_smp;

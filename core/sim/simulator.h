@@ -4,6 +4,7 @@
 
 #include "sim/administrator.h"
 #include "sim/congestion_agent.h"
+#include "sim/garble.h"
 #include "transport/transport.h"
 
 namespace ibsh::sim {
@@ -23,15 +24,12 @@ class Simulator : public transport::Adapters {
   SubnetManager& manager() { return manager_; }
   /// Faults that hold for every device, on top of its own.
   Faults& common_faults() { return common_faults_; }
+  Garbling& garbling() { return garbling_; }
   transport::Time now() const { return clock_; }
   void wait(transport::Duration time) { clock_ += time; }
 
  private:
   class Link;
-  struct Delivery {
-    std::vector<std::uint8_t> reply;
-    transport::Duration delay;
-  };
 
   std::optional<Delivery> deliver(model::PortRef from, const transport::Address& to, const wire::Mad& request);
   bool misses_request(model::NodeId id);
@@ -45,6 +43,7 @@ class Simulator : public transport::Adapters {
   Administrator administrator_{network_, manager_};
   CongestionAgents congestion_;
   Faults common_faults_;
+  Garbling garbling_;
   std::mt19937 random_;  ///< always seeded alike, so that a run with faults can be repeated
   transport::Time clock_{};
 };
