@@ -36,3 +36,6 @@ foreach(suite IN LISTS suites)
   add_test(NAME ${suite} COMMAND ${tclsh} ${CMAKE_CURRENT_SOURCE_DIR}/${suite})
   set_tests_properties(${suite} PROPERTIES ENVIRONMENT "${environment}" SKIP_RETURN_CODE 77 TIMEOUT 300)
 endforeach()
+
+add_executable(floor bench/floor.cpp)
+target_link_libraries(floor PRIVATE ibsh_core PkgConfig::umad)

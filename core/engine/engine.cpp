@@ -173,6 +173,9 @@ bool Engine::take_incoming() {
 void Engine::judge(std::unique_ptr<Exchange> exchange, const wire::MadHeader& header) {
   const Request& request = exchange->request;
   const std::uint16_t status = status_of(header);
+  const bool is_redirect = (status & wire::status::redirect) != 0 && header.attribute_id == wire::ClassPortInfo::id;
+  if (header.attribute_id != request.mad.header.attribute_id && !is_redirect)
+    return retry_or_finish(std::move(exchange), Outcome::malformed);
   // Busy and redirect both mean that the device did not act, so any request may go again.
   if ((status & wire::status::busy) != 0) {
     ++statistics_.busy;
@@ -184,9 +187,8 @@ void Engine::judge(std::unique_ptr<Exchange> exchange, const wire::MadHeader& he
   } else if ((status & wire::status::redirect) != 0 && follow_redirect(*exchange)) {
     return transmit(std::move(exchange));
   }
-  const bool is_answer =
-      header.attribute_id == request.mad.header.attribute_id && incoming_.bytes.size() >= request.least_reply_size;
-  if (status == wire::status::ok && !is_answer) return retry_or_finish(std::move(exchange), Outcome::malformed);
+  if (status == wire::status::ok && incoming_.bytes.size() < request.least_reply_size)
+    return retry_or_finish(std::move(exchange), Outcome::malformed);
   const Outcome outcome = status == wire::status::ok ? Outcome::ok : Outcome::bad_status;
   finish(std::move(exchange), {.outcome = outcome, .status = status, .bytes = std::move(incoming_.bytes)});
 }
