@@ -156,7 +156,7 @@ void check_counters(const model::Fabric& fabric, const Options& options, Finding
       if (const auto found = merge(fabric, ends, &Verdict::stuck)) {
         stuck.push_back(
             {Severity::warning, "counter_saturated", found->at, found->peer, found->message,
-             "a counter at its maximum hides new errors: use `ib counters -clear` on this port, and check again"});
+             "a counter at its maximum hides new errors: use `ib counters NODE/PORT -clear`, and check again"});
       }
       if (const auto found = merge(fabric, ends, &Verdict::reset)) {
         resets.push_back({Severity::info, "counter_reset", found->at, found->peer, found->message,

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <map>
+
 #include "base/text.h"
 #include "checks/family.h"
 
@@ -23,10 +25,18 @@ std::string tally(const Fabric& fabric, std::span<const Finding> findings) {
 }
 
 List table_rows(const Fabric& fabric, std::span<const Finding> findings) {
+  std::map<std::string_view, std::set<Guid>> namesakes;
+  for (const model::Node& node : fabric.nodes) namesakes[node.name].insert(node.guid);
+  // Unmanaged switches all have one name. Then only the GUID tells which is meant, and serves as a target.
+  const auto label = [&](const checks::Place& at) {
+    const model::Node& node = fabric.nodes[at.node];
+    return (namesakes[node.name].size() > 1 ? to_string(node.guid) : node.name) +
+           (at.port ? fmt::format("/{}", *at.port) : "");
+  };
   List rows;
   for (const Finding& finding : findings) {
-    std::string place = finding.at ? label(fabric, *finding.at) : "fabric";
-    if (finding.peer) place += " - " + label(fabric, *finding.peer);
+    std::string place = finding.at ? label(*finding.at) : "fabric";
+    if (finding.peer) place += " - " + label(*finding.peer);
     rows.emplace_back(Record{{"severity", to_string(finding.severity)},
                              {"code", finding.code},
                              {"place", place},
