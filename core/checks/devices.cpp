@@ -20,8 +20,8 @@ std::string names_of(const model::Fabric& fabric, std::span<const NodeId> nodes)
 
 Finding mixed(const model::Fabric& fabric, const std::string& psid, const Versions& versions) {
   // Among equally common ones, the newest sets the standard.
-  const auto usual = std::max_element(versions.rbegin(), versions.rend(),
-                                      [](const auto& a, const auto& b) { return a.second.size() < b.second.size(); });
+  const auto usual = std::ranges::max_element(versions.rbegin(), versions.rend(), {},
+                                              [](const auto& entry) { return entry.second.size(); });
   Finding finding{Severity::warning,
                   "firmware_mixed",
                   {},

@@ -30,7 +30,10 @@ void note_failure(CounterReading& reading, const Reply& reply, std::string_view 
 }
 
 void take(CounterReading& reading, PmaCapabilities capabilities, CounterSet set, const Reply& reply) {
-  if (!reply.ok()) return note_failure(reading, reply, to_string(set));
+  if (!reply.ok()) {
+    note_failure(reading, reply, to_string(set));
+    return;
+  }
   const auto data = reply.attribute<wire::PmaData>();
   for (std::size_t i = 0; i < wire::counter_count; ++i) {
     const Counter& counter = wire::counters()[i];

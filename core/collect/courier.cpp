@@ -32,7 +32,7 @@ void Courier::ask_across(PortRef from, engine::Callback on_reply) {
 
 unsigned Courier::tries() const {
   constexpr unsigned telling_recoveries = 3;
-  return 1 + retries_ * (recoveries_ >= telling_recoveries ? 3 : 1);
+  return 1 + (retries_ * (recoveries_ >= telling_recoveries ? 3 : 1));
 }
 
 void Courier::run(std::string_view task) {
@@ -69,7 +69,8 @@ void Courier::send(Errands::iterator errand) {
   DirectedRoute route = paths_.route_to(errand->at);
   if (errand->goes_across && route.is_full()) {
     // A detour has grown too long for one more hop.
-    return take_reply(errand, route, {.outcome = engine::Outcome::no_reply});
+    take_reply(errand, route, {.outcome = engine::Outcome::no_reply});
+    return;
   }
   if (errand->goes_across) route = route.then(errand->at.port);
   engine_.submit(
@@ -103,7 +104,8 @@ void Courier::take_reply(Errands::iterator errand, const DirectedRoute& route, c
   if (!is_lost(reply) || errand->goes_across) {
     const engine::Callback on_reply = std::move(errand->on_reply);
     under_way_.erase(errand);
-    return on_reply(reply);
+    on_reply(reply);
+    return;
   }
   note_loss(*errand, route);
   errand->last_reply = reply;

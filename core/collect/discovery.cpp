@@ -70,7 +70,10 @@ class Discovery {
 
   void read_description(PortRef at) {
     courier_.ask(at, NodeDescription::id, 0, [this, at](const Reply& reply) {
-      if (!reply.ok()) return note_gap(at, reply.describe("NodeDescription"));
+      if (!reply.ok()) {
+        note_gap(at, reply.describe("NodeDescription"));
+        return;
+      }
       fabric_.nodes[at.node].description = text_of(reply.attribute<NodeDescription>().description);
     });
   }
@@ -125,7 +128,10 @@ class Discovery {
     courier_.ask(at, MlnxExtPortInfo::id, at.port, [this, at](const Reply& reply) {
       const bool lacks_attribute =
           reply.status == status::unsupported_attribute || reply.status == status::unsupported_method;
-      if (!reply.ok() && !lacks_attribute) return note_gap(at, reply.describe("MlnxExtPortInfo"));
+      if (!reply.ok() && !lacks_attribute) {
+        note_gap(at, reply.describe("MlnxExtPortInfo"));
+        return;
+      }
       fabric_.port(at).rate.speed = reply.ok() && runs_fdr10(reply.attribute<MlnxExtPortInfo>()) ? fdr10 : qdr;
     });
   }
@@ -141,15 +147,20 @@ class Discovery {
     // A port that could not be read may have a link all the same. Every cable between switches but a switch's way in
     // is crossed both ways: only that shows two devices with one GUID.
     if ((!node.is_switch() && at != fabric_.origin) || (info && !has_link(*info)) || ways_in_.contains(at)) return;
-    if (courier_.paths().route_to(at).is_full())
-      return note_gap(at, "what lies beyond is out of a directed route's reach");
+    if (courier_.paths().route_to(at).is_full()) {
+      note_gap(at, "what lies beyond is out of a directed route's reach");
+      return;
+    }
     look_across(at);
   }
 
   void look_across(PortRef from, unsigned losses = 0) {
     const DirectedRoute way = courier_.paths().route_to(from);
     courier_.ask_across(from, [=, this](const Reply& reply) {
-      if (is_lost(reply)) return look_again(from, losses + 1, way, reply);
+      if (is_lost(reply)) {
+        look_again(from, losses + 1, way, reply);
+        return;
+      }
       if (losses > 0) courier_.note_recovery();
       meet_neighbour(from, reply);
     });
@@ -159,13 +170,25 @@ class Discovery {
   void look_again(PortRef from, unsigned losses, const DirectedRoute& way, const Reply& lost) {
     const auto go_on = [=, this] {
       const bool deserves_detour = losses == courier_.tries() && courier_.paths().route_to(from) != way;
-      if (losses < courier_.tries() || deserves_detour) return look_across(from, losses);
+      if (losses < courier_.tries() || deserves_detour) {
+        look_across(from, losses);
+        return;
+      }
       meet_neighbour(from, lost);
     };
-    if (!fabric_.port(from).info) return go_on();
+    if (!fabric_.port(from).info) {
+      go_on();
+      return;
+    }
     courier_.ask(from, PortInfo::id, from.port, [=, this](const Reply& reply) {
-      if (!reply.ok()) return note_gap(from, "its node stopped answering: " + reply.describe("PortInfo"));
-      if (has_link(reply.attribute<PortInfo>())) return go_on();
+      if (!reply.ok()) {
+        note_gap(from, "its node stopped answering: " + reply.describe("PortInfo"));
+        return;
+      }
+      if (has_link(reply.attribute<PortInfo>())) {
+        go_on();
+        return;
+      }
       take_port_info(from, reply.attribute<PortInfo>());
     });
   }
@@ -176,8 +199,10 @@ class Discovery {
       return;
     }
     const auto info = reply.attribute<NodeInfo>();
-    if (!is_sensible(info, false))
-      return note_gap(from, "the node behind this port sent a NodeInfo that makes no sense");
+    if (!is_sensible(info, false)) {
+      note_gap(from, "the node behind this port sent a NodeInfo that makes no sense");
+      return;
+    }
     cabling_.note_sighting(from, info);
     if (fabric_.port(from).peer) return;
     if (cabling_.nodes_with(Guid{info.node_guid}).empty()) {
@@ -230,12 +255,12 @@ class Discovery {
     // Taking a lookalike for a twin could copy the whole fabric, over and over.
     const bool is_lookalike = type_of(seen) == NodeType::switch_node && cabling_.has_lookalike(from);
     if (!is_confirmed || is_lookalike || cabling_.sighting(from)->node_guid != seen.node_guid) {
-      return note_gap(
-          from,
-          fmt::format("leads to port {} of {}, which contradicts what was seen before: a cable moved during "
-                      "the sweep, or two nodes have one GUID",
-                      rival.port, to_string(guid)),
-          Gap::Kind::changed, guid);
+      note_gap(from,
+               fmt::format("leads to port {} of {}, which contradicts what was seen before: a cable moved during "
+                           "the sweep, or two nodes have one GUID",
+                           rival.port, to_string(guid)),
+               Gap::Kind::changed, guid);
+      return;
     }
     note_gap(add_neighbour(from), fmt::format("another node has its GUID {} too", to_string(guid)), Gap::Kind::twin,
              guid);

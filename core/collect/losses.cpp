@@ -41,7 +41,10 @@ class Survey {
   void try_route(const DirectedRoute& route, unsigned answered) {
     if (answered >= least_requests_to_switch) return;
     engine_.submit(single_try(route, wire::NodeInfo::id), [this, &route, answered](const engine::Reply& reply) {
-      if (is_lost(reply)) return fabric_.doubtful_routes.push_back(route);
+      if (is_lost(reply)) {
+        fabric_.doubtful_routes.push_back(route);
+        return;
+      }
       try_route(route, answered + 1);
     });
   }

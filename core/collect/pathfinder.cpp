@@ -61,7 +61,7 @@ void Pathfinder::reroute() {
     for (const PortNumber exit : node.linked_ports()) {
       const auto& entry = node.ports[exit].peer;
       if (!entry || (!node.is_switch() && PortRef{id, exit} != fabric_.origin)) continue;
-      const std::uint64_t total = cost + 1 + doubt_weight * doubt_at(*entry);
+      const std::uint64_t total = cost + 1 + (doubt_weight * doubt_at(*entry));
       if (total >= costs[entry->node]) continue;
       costs[entry->node] = total;
       fabric_.nodes[entry->node].route = node.route->then(exit);

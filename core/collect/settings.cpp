@@ -47,7 +47,10 @@ class SettingsReader {
     const model::Node& node = fabric_.nodes[at.node];
     const model::Port& port = fabric_.port(at);
     if (at.port != 0 && !is_active(at)) return;
-    if (!node.is_switch() || at.port == 0) return read_p_key_table(at, 0, node.p_key_capacity.value_or(0));
+    if (!node.is_switch() || at.port == 0) {
+      read_p_key_table(at, 0, node.p_key_capacity.value_or(0));
+      return;
+    }
     const bool enforces = port_info::partition_enforcement_inbound.get(*port.info) != 0 ||
                           port_info::partition_enforcement_outbound.get(*port.info) != 0;
     if (!enforces || !port.peer || fabric_.nodes[port.peer->node].is_switch()) return;

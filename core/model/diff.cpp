@@ -68,7 +68,10 @@ class NodeComparison {
   void compare(NodeId id) {
     const Node& is = after_.node(id);
     const Node& was = before_.node(*after_.partner(id));
-    if (!is_same_device(was, is)) return compare_identities(was, is);
+    if (!is_same_device(was, is)) {
+      compare_identities(was, is);
+      return;
+    }
     // The ports of one adapter, as nodes of a port report, have one name between them.
     if (before_.partner(*after_.partner(id)) == id && is_named(was) && is_named(is) && was.name != is.name)
       add(change_at(node_renamed, is), was.name, is.name);

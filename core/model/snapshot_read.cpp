@@ -170,7 +170,7 @@ struct Reader {
 
   template <class Items>
   static void take_list(Json json, Items& items) {
-    using Item = typename Items::value_type;
+    using Item = std::ranges::range_value_t<Items>;
     if (!json.is_array()) fail_expecting("an array", json);
     const std::size_t most = std::same_as<Item, Port> ? 256 : all_ones(20);
     const simdjson::dom::array array = json.get_array().value();

@@ -44,7 +44,10 @@ class Writer {
   void put_hex(std::span<const std::uint8_t> bytes) { print(R"("{:02x}")", fmt::join(bytes, "")); }
 
   void put(Raw<const std::optional<std::string>> raw) {
-    if (!raw.text || printable(*raw.text) == *raw.text) return put(raw.text);
+    if (!raw.text || printable(*raw.text) == *raw.text) {
+      put(raw.text);
+      return;
+    }
     put(std::vector<std::uint8_t>(raw.text->begin(), raw.text->end()));
   }
 
@@ -89,7 +92,7 @@ class Writer {
 
   template <class Items>
   void put_list(const Items& items) {
-    using Item = typename Items::value_type;
+    using Item = std::ranges::range_value_t<Items>;
     out_ += '[';
     for (const Item& item : items) {
       separate();

@@ -74,18 +74,18 @@ class Arrangement {
   double place_labelled(const std::vector<NodeId>& row, double y, std::string caption) {
     const double pitch = row_width / real(row.size());
     double length = 0;
-    for (const NodeId id : row) length = std::max(length, real(display_width(label_of(id))) * letter_width + 14);
+    for (const NodeId id : row) length = std::max(length, (real(display_width(label_of(id))) * letter_width) + 14);
     const bool is_upright = length > pitch - 6;
     const bool is_of_switches = fabric_.nodes[row.front()].is_switch();
     const double width =
         is_upright ? std::min(pitch - 3, 26.0) : std::min(pitch - 6, std::max(length, is_of_switches ? 120.0 : 0));
-    const double height = is_upright ? length : 24 + 6 * real(is_of_switches);
-    double x = caption_width + pitch / 2;
+    const double height = is_upright ? length : 24 + (6 * real(is_of_switches));
+    double x = caption_width + (pitch / 2);
     for (const NodeId id : row) {
-      layout_.nodes[id] = {{x, y + height / 2, width, height}, {label_of(id), is_upright}};
+      layout_.nodes[id] = {{x, y + (height / 2), width, height}, {label_of(id), is_upright}};
       x += pitch;
     }
-    layout_.captions.push_back({y + height / 2, std::move(caption)});
+    layout_.captions.push_back({y + (height / 2), std::move(caption)});
     return y + height;
   }
 
@@ -128,7 +128,7 @@ class Arrangement {
   double place_frame(const Rows& rows, double left, double top, double width, std::string title) {
     constexpr double padding = 10;
     constexpr double least_pitch = 11;
-    const double inner = width - 2 * padding;
+    const double inner = width - (2 * padding);
     const auto per_line = static_cast<std::size_t>(inner / least_pitch);
     std::size_t hosts = 0;
     std::size_t switches = 0;
@@ -141,7 +141,7 @@ class Arrangement {
         const double pitch = inner / real(columns);
         const std::size_t own_hosts = host_links(fabric_, row[i]).size();
         if (i > 0 && i % columns == 0) y += hosts > 0 ? 46 : 16;
-        const Box box{left + padding + pitch * (real(i % columns) + 0.5), y, std::min(pitch - 3, 14.0), 10};
+        const Box box{left + padding + (pitch * (real(i % columns) + 0.5)), y, std::min(pitch - 3, 14.0), 10};
         layout_.nodes[row[i]] = {.box = box, .frame = layout_.frames.size()};
         fold_hosts(row[i], {box.x, y + 23, box.width, 12});
         hosts += own_hosts;
@@ -152,15 +152,15 @@ class Arrangement {
     y += hosts > 0 ? 42 : 18;
     const std::string remark =
         hosts > 0 ? counted(hosts, "host") : fmt::format("{} switch{}", switches, switches == 1 ? "" : "es");
-    layout_.frames.push_back({{left + width / 2, (top + y) / 2, width, y - top}, std::move(title), remark});
+    layout_.frames.push_back({{left + (width / 2), (top + y) / 2, width, y - top}, std::move(title), remark});
     return y;
   }
 
   std::string title_of(const Rows& pod, double width) const {
     const auto& leaves = *std::ranges::find_if(pod, [](const auto& row) { return !row.empty(); });
-    const std::string first = label_of(leaves.front());
+    std::string first = label_of(leaves.front());
     const std::string both = fmt::format("{} to {}", first, label_of(leaves.back()));
-    const bool has_room = real(display_width(both)) * letter_width + 90 < width;
+    const bool has_room = (real(display_width(both)) * letter_width) + 90 < width;
     if (leaves.size() == 1) return first;
     return has_room ? both : first + " …";
   }
@@ -175,11 +175,11 @@ class Arrangement {
     double bottom = place_frame({rows_.back()}, 1, 1, Layout::width - 2, tier_name(rows_.size() - 1, rows_.size()));
     const std::size_t lines = (pods.size() + 3) / 4;
     const std::size_t columns = (pods.size() + lines - 1) / lines;
-    const double width = (Layout::width - 2 + gap) / real(columns) - gap;
+    const double width = ((Layout::width - 2 + gap) / real(columns)) - gap;
     double top = 0;
     for (std::size_t i = 0; i < pods.size(); ++i) {
       if (i % columns == 0) top = bottom + (i == 0 ? 3 * gap : gap);
-      const double left = 1 + real(i % columns) * (width + gap);
+      const double left = 1 + (real(i % columns) * (width + gap));
       bottom = std::max(bottom, place_frame(pods[i], left, top, width, title_of(pods[i], width)));
     }
     layout_.height = bottom + 2;

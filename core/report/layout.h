@@ -13,8 +13,8 @@ struct Box {
   double width = 0;
   double height = 0;
 
-  double top() const { return y - height / 2; }
-  double bottom() const { return y + height / 2; }
+  double top() const { return y - (height / 2); }
+  double bottom() const { return y + (height / 2); }
 };
 
 struct Label {

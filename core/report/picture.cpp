@@ -30,7 +30,7 @@ struct Course {
   double bow = 0;
 
   Point at(double share) const {
-    return {std::lerp(from.x, to.x, share), std::lerp(from.y, to.y, share) - 2 * share * (1 - share) * bow};
+    return {std::lerp(from.x, to.x, share), std::lerp(from.y, to.y, share) - (2 * share * (1 - share) * bow)};
   }
   std::string path() const {
     const std::string control = bow > 0 ? fmt::format("Q{:.1f} {:.1f} ", (from.x + to.x) / 2, from.y - bow) : "L";
@@ -40,7 +40,7 @@ struct Course {
 
 std::string rectangle(const Box& box, std::string_view kind) {
   return fmt::format(R"(<rect class="{}" x="{:.1f}" y="{:.1f}" width="{:.1f}" height="{:.1f}" rx="{:.0f}"/>)", kind,
-                     box.x - box.width / 2, box.top(), box.width, box.height,
+                     box.x - (box.width / 2), box.top(), box.width, box.height,
                      std::min({box.width / 4, box.height / 4, 6.0}));
 }
 
@@ -85,8 +85,8 @@ class Picture {
     for (auto& side : sides) {
       std::ranges::sort(side);
       for (std::size_t i = 0; i < side.size(); ++i) {
-        const double share = (static_cast<double>(i) + 0.5) / static_cast<double>(side.size()) - 0.5;
-        sockets_[{id, std::get<2>(side[i])}] = {box.x + share * box.width * 0.8,
+        const double share = ((static_cast<double>(i) + 0.5) / static_cast<double>(side.size())) - 0.5;
+        sockets_[{id, std::get<2>(side[i])}] = {box.x + (share * box.width * 0.8),
                                                 &side == sides.data() ? box.top() : box.bottom()};
       }
     }
@@ -140,7 +140,7 @@ class Picture {
     constexpr std::size_t most_badges = 50;
     if (number > most_badges) return;
     const Point spot = free_spot(
-        course ? *course : Course{{box->x + box->width / 2, box->top()}, {box->x + box->width / 2, box->top()}});
+        course ? *course : Course{{box->x + (box->width / 2), box->top()}, {box->x + (box->width / 2), box->top()}});
     badges += fmt::format(
         R"(<a class="badge {}" href="#finding-{}"><title>{}</title><circle cx="{:.1f}" cy="{:.1f}" r="9"/>{}</a>)",
         severity, number, title, spot.x, spot.y, text_at(spot, "", std::to_string(number)));
@@ -170,8 +170,8 @@ class Picture {
     for (const auto& [box, title, remark] : layout_.frames) {
       const Box& core = layout_.frames.front().box;
       if (&box != &core) trunks += Course{{box.x, core.bottom()}, {box.x, box.top()}}.path();
-      out += rectangle(box, "frame") + text_at({box.x - box.width / 2 + 10, box.top() + 16}, "heading", title) +
-             text_at({box.x + box.width / 2 - 10, box.top() + 16}, "remark", remark);
+      out += rectangle(box, "frame") + text_at({box.x - (box.width / 2) + 10, box.top() + 16}, "heading", title) +
+             text_at({box.x + (box.width / 2) - 10, box.top() + 16}, "remark", remark);
     }
     return fmt::format(R"(<path class="trunk" d="{}"/>{})", trunks, out);
   }

@@ -9,7 +9,6 @@ namespace ibsh::sim {
 namespace {
 
 using model::NodeId;
-using model::PortRef;
 using namespace wire;
 
 /// Nothing is known of a node that did not answer, but that it is there.

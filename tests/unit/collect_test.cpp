@@ -53,13 +53,14 @@ struct Lab {
   engine::Settings settings;
 };
 
-const std::vector<std::string> odd_cables{"s1/1-h1/1 4xHDR",   "s1/2-s1/3 1xDDR",   "s1/130-s2/2 4xFDR10",
-                                          "s1/131-s2/5 4xXDR", "s1/200-r1/1 2xEDR", "s2/1-h1/2 4xNDR",
-                                          "s2/3-h2/2 12xQDR",  "s2/4-h3/1 8xFDR"};
+std::vector<std::string> odd_cables() {
+  return {"s1/1-h1/1 4xHDR",   "s1/2-s1/3 1xDDR", "s1/130-s2/2 4xFDR10", "s1/131-s2/5 4xXDR",
+          "s1/200-r1/1 2xEDR", "s2/1-h1/2 4xNDR", "s2/3-h2/2 12xQDR",    "s2/4-h3/1 8xFDR"};
+}
 
 TEST(Discovery, FindsEveryCableOfAnOddFabric) {
   const model::Fabric fabric = Lab(test::odd_fabric).discover();
-  EXPECT_EQ(cables(fabric), odd_cables);
+  EXPECT_EQ(cables(fabric), odd_cables());
   EXPECT_EQ(fabric.nodes.size(), 6);
   EXPECT_TRUE(fabric.gaps.empty());
 }
@@ -67,7 +68,7 @@ TEST(Discovery, FindsEveryCableOfAnOddFabric) {
 TEST(Discovery, FindsTheSameFromASwitchAndFromASecondPort) {
   for (const char* origin : {"0000000000200001 port 0000000000200001", "0000000000100000 port 0000000000100002"}) {
     const model::Fabric fabric = Lab(fmt::format("# Initiated from node {}\n{}", origin, test::odd_fabric)).discover();
-    EXPECT_EQ(cables(fabric), odd_cables);
+    EXPECT_EQ(cables(fabric), odd_cables());
     EXPECT_NE(fabric.origin.port, 1);
     EXPECT_TRUE(fabric.gaps.empty());
   }
@@ -196,7 +197,7 @@ std::size_t mads_in_a_sweep() {
 TEST(Discovery, RecoversFromLosingAnyOneMad) {
   for (std::size_t n = 0, total = mads_in_a_sweep(); n < total; ++n) {
     const model::Fabric fabric = Lab(test::odd_fabric, 3, [n](std::size_t number) { return number == n; }).discover();
-    ASSERT_EQ(cables(fabric), odd_cables) << n;
+    ASSERT_EQ(cables(fabric), odd_cables()) << n;
     ASSERT_TRUE(fabric.gaps.empty()) << n;
   }
 }
@@ -211,7 +212,7 @@ TEST(Discovery, IsWholeOrMarkedPartialWheneverAMadIsLostForGood) {
                                    }).discover();
       // Without retries, a request still goes once more if another way to its node turns up.
       if (!from_then_on && fabric.gaps.empty()) {
-        ASSERT_EQ(cables(fabric), odd_cables) << n;
+        ASSERT_EQ(cables(fabric), odd_cables()) << n;
         continue;
       }
       ASSERT_FALSE(fabric.gaps.empty()) << n;
