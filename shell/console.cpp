@@ -6,6 +6,7 @@
 #include <termios.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdio>
 #include <cstdlib>
@@ -39,7 +40,7 @@ void write_screen(std::string_view text) {
 }
 
 /// The terminal is raw only while this waits, so that whatever ends the program finds it as it was.
-std::optional<char> read_key(std::chrono::milliseconds wait) {
+std::optional<char> read_key(std::chrono::milliseconds wait, const Monitor& monitor) {
   termios cooked{};
   if (tcgetattr(STDIN_FILENO, &cooked) != 0) return 'q';
   termios raw = cooked;
@@ -49,9 +50,15 @@ std::optional<char> read_key(std::chrono::milliseconds wait) {
   tcsetattr(STDIN_FILENO, TCSANOW, &raw);
   pollfd input{STDIN_FILENO, POLLIN, 0};
   std::optional<char> key;
+  // The wait is in slices, because Ctrl-C may come just before it.
+  constexpr std::chrono::milliseconds slice = 100ms;
+  int ready = 0;
+  do {
+    ready = poll(&input, 1, static_cast<int>(std::clamp(wait, 0ms, slice).count()));
+    wait -= slice;
+  } while (ready == 0 && wait > 0ms && !monitor.is_stop_requested());
   // A terminal that has gone away is always ready, and has nothing to read.
-  if (poll(&input, 1, static_cast<int>(std::max(wait, 0ms).count())) > 0 && read(STDIN_FILENO, &key.emplace(), 1) != 1)
-    key = 'q';
+  if (ready > 0 && read(STDIN_FILENO, &key.emplace(), 1) != 1) key = 'q';
   tcsetattr(STDIN_FILENO, TCSANOW, &cooked);
   return key;
 }
@@ -118,7 +125,7 @@ std::optional<char> Console::show(std::string_view heading, const Value& table, 
   std::string frame = fmt::format("{}{}", std::exchange(is_showing_, true) ? "" : second_screen, home_without_wrapping);
   for (const std::string_view line : lines) frame += fmt::format("{}{}\n", erase_line, line);
   write_screen(frame.append(erase_rest_and_wrap));
-  return read_key(wait);
+  return read_key(wait, *this);
 }
 
 void Console::show_ended() {
