@@ -254,7 +254,7 @@ proc ::ibsh::ObjectHelp {object} {
         if {$owner ne $object} continue
         set way [expr {[string match sac* $object] ? "its field" : "`${class}_entry HANDLE INDEX`"}]
         set fields [lmap getter [lsort [info commands ${part}_*_get]] {string range $getter [string length ${part}_] end-4}]
-        append text "Fields of a $part, whose handle comes from $way:\n[Wrap $fields]\n\n"
+        append text "Fields of $part, whose handle comes from $way:\n[Wrap $fields]\n\n"
     }
     append text "The flat forms ${class}_FIELD_get, ${class}_FIELD_set and ${class}_METHOD take\n"
     append text "\[$object cget -this\] first; `$class NAME -this HANDLE` gives a handle a command.\n\n"

@@ -94,7 +94,7 @@ int install(Tcl_Interp* interp, std::shared_ptr<commands::Session> session, Dial
 int Ibsh_Init(Tcl_Interp* interp) {
   using namespace ibsh;
   // In plain tclsh, a partial result must still be seen.
-  class StandardError : public Monitor {
+  struct StandardError : Monitor {
     void warn(std::string_view message) override { fmt::print(stderr, "warning: {}\n", message); }
   };
   static StandardError monitor;

@@ -40,7 +40,7 @@ class RowReader {
 
  private:
   std::size_t index_in(Tcl_Obj* word, bool is_printed) const {
-    const std::size_t last = entries_.size() / format_.entry_size - 1;
+    const std::size_t last = (entries_.size() / format_.entry_size) - 1;
     if (!is_printed) return number_in(word, last);
     const std::string_view digits = view_of(word).substr(format_.label.size());
     return parse_in_range(digits.substr(0, digits.size() - 1), 0, last);

@@ -85,7 +85,10 @@ CongestionAgent::CongestionAgent(const AttributeCall& call) : call_(call) {
 void CongestionAgent::exchange(Method method, std::uint16_t id, std::uint32_t modifier,
                                std::span<std::uint8_t> value) const {
   const engine::Reply reply = call_.session.engine().call(mgmt::congestion_request(lid_, method, id, modifier, value));
-  if (reply.ok()) return store(value, 0, std::span(reply.bytes).subspan(congestion::offset_of(id)));
+  if (reply.ok()) {
+    store(value, 0, std::span(reply.bytes).subspan(congestion::offset_of(id)));
+    return;
+  }
   const bool is_set = method == Method::set;
   const std::string what = fmt::format("{}{}", is_set ? "a change of " : "", call_.attribute.name);
   const char* const hint = is_set ? ", so whether it took effect is unknown (a wrong --cc-key looks like this too)"

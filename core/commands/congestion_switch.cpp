@@ -121,7 +121,7 @@ std::vector<Attribute> switch_congestion_attributes() {
         writable("cs_return_delay", &Setting::cs_return_delay), writable("marking_rate", &Setting::marking_rate)}},
       {"switchportcongestionsetting",
        {"sp"},
-       "the same for one port of a switch",
+       "when one port of a switch marks packets",
        "Without /PORT, `get` lists all ports. A change makes the port's entry valid.",
        "ib set switchportcongestionsetting leaf1/5 threshold 8",
        access_port_setting,

@@ -14,6 +14,11 @@ using namespace wire;
 
 /// A query may give any value that a field shows, and not only those that `ib set` may write.
 std::uint64_t parse_code(const RecordField& field, std::string_view text) {
+  if (field.name.ends_with("guid")) {
+    const auto guid = try_parse_guid(text);
+    if (!guid) fail(ErrorKind::value, "{} is not a GUID such as 0x0002c90300080e84", quote(text));
+    return guid->value;
+  }
   std::vector<std::string> names;
   for (std::uint64_t code = 0; field.bits.width <= 8 && code <= field.bits.most(); ++code) {
     const Value shown = field.codec.show(code, field.bits);
@@ -53,10 +58,10 @@ class QueryBuilder {
   void read(const RecordField& field, const std::string& text) {
     const std::size_t offset = field.bits.offset / 8;
     switch (field.kind) {
-      case Kind::lid: return read_lid(field, text);
-      case Kind::gid: return store(query.data, offset, bytes_of(gid_for(field, text)));
-      case Kind::text: return store(query.data, offset, bytes_of(make_description(text)));
-      default: return field.bits.set(query.data, parse_code(field, text));
+      case Kind::lid: read_lid(field, text); break;
+      case Kind::gid: store(query.data, offset, bytes_of(gid_for(field, text))); break;
+      case Kind::text: store(query.data, offset, bytes_of(make_description(text))); break;
+      default: field.bits.set(query.data, parse_code(field, text)); break;
     }
   }
 

@@ -76,7 +76,8 @@ Codec gbps() {
   codec.show = [](std::uint64_t rate, BitSpan /*bits*/) {
     const double value = rate < rates_in_gbps.size() ? rates_in_gbps[rate] : 0;
     const auto whole = static_cast<std::uint64_t>(value);
-    return value == 0 ? Value(unknown_code(rate)) : static_cast<double>(whole) == value ? Value(whole) : Value(value);
+    if (value == 0) return Value(unknown_code(rate));
+    return static_cast<double>(whole) == value ? Value(whole) : Value(value);
   };
   return codec;
 }

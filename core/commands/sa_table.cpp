@@ -88,7 +88,6 @@ std::vector<SaQuery> SaReader::parts_of(const SaQuery& query) {
   return std::move(split.parts);
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): each part gives one more field
 SaReader::Records SaReader::complete(const SaQuery& query, SaAnswer answer) {
   answer.require_records();
   Records records = std::move(answer.records);
@@ -105,7 +104,6 @@ SaReader::Records SaReader::complete(const SaQuery& query, SaAnswer answer) {
 
 SaReader::Records SaReader::read(const SaQuery& query) { return complete(query, client_.ask(query)); }
 
-// NOLINTNEXTLINE(misc-no-recursion)
 std::vector<SaReader::Records> SaReader::read_all(std::span<const SaQuery> queries) {
   std::vector<SaAnswer> answers = client_.ask_all(queries);
   std::vector<Records> tables;

@@ -9,18 +9,19 @@ using namespace wire;
 /// Assigns or clears a port's alias GUIDs. The first GUID is the port's own.
 std::uint16_t change_guids(SaCall& call) {
   if (!call.gives(&GuidRecord::lid) || !call.gives(&GuidRecord::block_num)) return sa_status::too_few_components;
-  GuidRecord record = call.query<GuidRecord>();
+  auto record = call.query<GuidRecord>();
   const auto ports = call.end_ports(Lid{record.lid});
   const auto now = ports.empty() ? std::nullopt : call.ask_device(ports.front(), GuidBlock::id, record.block_num);
   if (!now) return sa_status::no_records;
   auto block = recast<GuidBlock>(*now);
   for (unsigned i = 0; i < block.guid.size(); ++i) {
-    if ((call.mask & call.type.mask_of({span_of(&GuidRecord::guid_info).offset + 64 * i, 64})) == 0) continue;
+    if ((call.mask & call.type.mask_of({span_of(&GuidRecord::guid_info).offset + (64 * i), 64})) == 0) continue;
     if (i == 0 && record.block_num == 0) return sa_status::invalid;
     constexpr std::uint64_t assigned_by_sm = 0x0014050000000000;
     const std::uint64_t wanted = record.guid_info.guid[i];
-    const std::uint64_t fresh = assigned_by_sm | std::uint64_t{record.lid} << 16U | (record.block_num * 8U + i);
-    block.guid[i] = call.method == Method::remove ? 0 : wanted != 0 ? wanted : fresh;
+    const std::uint64_t fresh = assigned_by_sm | std::uint64_t{record.lid} << 16U | ((record.block_num * 8U) + i);
+    const std::uint64_t granted = wanted != 0 ? wanted : fresh;
+    block.guid[i] = call.method == Method::remove ? 0 : granted;
   }
   call.ask_device(ports.front(), GuidBlock::id, record.block_num, true, recast<SmpData>(block));
   record.guid_info = block;
@@ -33,7 +34,7 @@ std::vector<std::uint8_t> make_reply(SaHeader header, std::uint16_t result, cons
   const std::size_t size = call.type.size();
   const std::size_t stride = (size + 7) / 8 * 8;
   const std::size_t count = result == status::ok ? call.found.size() : 0;
-  std::vector<std::uint8_t> reply(is_table ? sizeof(SaHeader) + count * stride : mad_size);
+  std::vector<std::uint8_t> reply(is_table ? sizeof(SaHeader) + (count * stride) : mad_size);
   header.common.status = result;
   header.sm_key = 0;
   header.record_words = static_cast<std::uint16_t>(count == 0 ? 0 : stride / 8);
@@ -44,7 +45,7 @@ std::vector<std::uint8_t> make_reply(SaHeader header, std::uint16_t result, cons
   }
   store(reply, 0, bytes_of(header));
   for (std::size_t i = 0; i < count; ++i) {
-    const auto record = std::span(reply).subspan(sizeof(SaHeader) + i * stride, size);
+    const auto record = std::span(reply).subspan(sizeof(SaHeader) + (i * stride), size);
     store(record, 0, call.found[i]);
     if (!call.is_trusted) std::ranges::fill(key_in(call.type.id, record), 0);
   }

@@ -67,7 +67,7 @@ void MulticastGroups::find(SaCall& call) const {
 }
 
 std::uint16_t MulticastGroups::create(const SaCall& call, Group*& group) {
-  MemberRecord record = call.query<MemberRecord>();
+  auto record = call.query<MemberRecord>();
   const std::uint64_t needed = mask_of(&MemberRecord::qkey) | mask_of(&MemberRecord::pkey) |
                                mask_of(&MemberRecord::tclass) | call.type.mask_of(span_of(member::sl)) |
                                call.type.mask_of(span_of(member::flow_label));

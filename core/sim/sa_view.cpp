@@ -22,18 +22,21 @@ class DeviceRecords {
 
   void find() {
     switch (call_.type.id) {
-      case NodeRecord::id: return with<NodeInfo>(0, [&](const NodeInfo& info) { offer_node(info); });
+      case NodeRecord::id: with<NodeInfo>(0, [&](const NodeInfo& info) { offer_node(info); }); break;
       case SwitchInfoRecord::id:
-        return with<SwitchInfo>(0, [&](const SwitchInfo& info) { call_.offer(SwitchInfoRecord{lid_, {}, info}); });
+        with<SwitchInfo>(0, [&](const SwitchInfo& info) { call_.offer(SwitchInfoRecord{lid_, {}, info}); });
+        break;
       case SmInfoRecord::id:
-        return with<SmInfo>(0, [&](const SmInfo& info) { call_.offer(SmInfoRecord{lid_, {}, info}); });
-      case GuidRecord::id: return find_guids();
-      case LftRecord::id: return find_lft();
-      case MftRecord::id: return find_mft();
-      default: break;
+        with<SmInfo>(0, [&](const SmInfo& info) { call_.offer(SmInfoRecord{lid_, {}, info}); });
+        break;
+      case GuidRecord::id: find_guids(); break;
+      case LftRecord::id: find_lft(); break;
+      case MftRecord::id: find_mft(); break;
+      default: {
+        const unsigned last = device_.is_switch() ? device_.node_info.num_ports : at_.port;
+        for (unsigned port = at_.port; port <= last; ++port) find_of_port(static_cast<PortNumber>(port));
+      }
     }
-    const unsigned last = device_.is_switch() ? device_.node_info.num_ports : at_.port;
-    for (unsigned port = at_.port; port <= last; ++port) find_of_port(static_cast<PortNumber>(port));
   }
 
  private:
@@ -48,7 +51,7 @@ class DeviceRecords {
   }
 
   void find_guids() {
-    const unsigned blocks = call_.network.port(at_).info.guid_cap / 8U;
+    const auto blocks = static_cast<std::uint8_t>(call_.network.port(at_).info.guid_cap / 8);
     for (std::uint8_t block = 0; block < blocks; ++block)
       with<GuidBlock>(block, [&](const GuidBlock& guids) { call_.offer(GuidRecord{lid_, block, {}, {}, guids}); });
   }
@@ -74,14 +77,12 @@ class DeviceRecords {
 
   void find_of_port(PortNumber port) {
     const PortInfo& info = device_.ports[port].info;
-    switch (call_.type.id) {
-      case PortInfoRecord::id: return call_.offer(PortInfoRecord{lid_, port, {}, info});
-      case LinkRecord::id: return find_link(port);
-      case PKeyRecord::id: return find_p_keys(port);
-      case SlToVlRecord::id: return has_link(info) ? find_sl2vl(port) : void();
-      case VlArbRecord::id: return has_link(info) ? find_arbitration(port) : void();
-      default: return;
-    }
+    const std::uint16_t id = call_.type.id;
+    if (id == PortInfoRecord::id) call_.offer(PortInfoRecord{lid_, port, {}, info});
+    if (id == LinkRecord::id) find_link(port);
+    if (id == PKeyRecord::id) find_p_keys(port);
+    if (id == SlToVlRecord::id && has_link(info)) find_sl2vl(port);
+    if (id == VlArbRecord::id && has_link(info)) find_arbitration(port);
   }
 
   void find_link(PortNumber port) {

@@ -126,7 +126,7 @@ bool RecordType::matches(std::span<const std::uint8_t> record, std::span<const s
     if (match == Match::equal && !is_equal(bits, record, query)) return false;
     if (match == Match::text && text_at(bits, record) != text_at(bits, query)) return false;
     if (match == Match::all_bits && (bits.get(query) & ~bits.get(record)) != 0) return false;
-    if (match != Match::bound) continue;
+    if (match != Match::bound || i == 0) continue;
     const auto selector = is_given(i - 1) ? static_cast<selected::Selector>(components[i - 1].bits.get(query))
                                           : selected::Selector::exactly;
     if (!is_within(selector, magnitude(*this, bits, record), magnitude(*this, bits, query))) return false;

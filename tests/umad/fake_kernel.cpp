@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <set>
+#include <utility>
 
 namespace ibsh::test {
 
@@ -130,8 +131,8 @@ int umad_send(int portid, int agentid, void* umad, int length, int timeout_ms, i
   FakeKernel::File& file = kernel().files.at(portid);
   const auto* request = static_cast<const std::uint8_t*>(umad_get_mad(umad));
   std::vector<std::uint8_t> mad(request, request + length);
-  const bool leaves_by_another_port = mad[1] == 0x81 && mad[7] > 0 && mad[129] != file.port.number;
-  if (file.agents.at(static_cast<std::size_t>(agentid)).mad_class != mad[1] || leaves_by_another_port)
+  const bool leaves_by_another_port = mad[1] == 0x81 && mad[7] > 0 && std::cmp_not_equal(mad[129], file.port.number);
+  if (std::cmp_not_equal(file.agents.at(static_cast<std::size_t>(agentid)).mad_class, mad[1]) || leaves_by_another_port)
     return failing(EIO, EINVAL);
   kernel().sends.push_back({file.port.device, header_of(umad)->addr, timeout_ms, retries});
   if (timeout_ms <= 0) return 0;

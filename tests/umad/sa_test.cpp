@@ -18,13 +18,13 @@ class UmadSa : public testing::Test {
   static void serve(std::size_t count, std::size_t stride = 112, std::size_t bytes_missing = 0) {
     kernel().answer = [=](std::vector<std::uint8_t>& mad) {
       auto header = load<SaHeader>(mad);
-      const std::size_t size = sizeof(header) + count * stride;
+      const std::size_t size = sizeof(header) + (count * stride);
       header.rmpp_flags = rmpp::active | rmpp::first | (size <= mad_size ? rmpp::last : 0);
       header.record_words = static_cast<std::uint16_t>(count == 0 ? 0 : stride / 8);
       mad.assign(size - bytes_missing, 0);
       store(mad, 0, bytes_of(header));
       for (std::size_t i = 0; i < count; ++i)
-        store(mad, sizeof(header) + i * stride, bytes_of(Be16(static_cast<std::uint16_t>(i + 1))));
+        store(mad, sizeof(header) + (i * stride), bytes_of(Be16(static_cast<std::uint16_t>(i + 1))));
     };
   }
 
