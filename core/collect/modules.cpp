@@ -90,6 +90,7 @@ std::vector<ModuleRange> module_ranges(ModuleImage& image, unsigned step) {
     if (is_there && (range.page == 0 || !image.has(map.is_flat))) ranges.push_back(range);
   };
   if (step == 2) {
+    add(is_cmis(image), cmis::state.byte);
     add(has_monitors(image), map.temperature);
     add(has_monitors(image), map.temperature_warning);
     add(measures_light(image) && is_cmis(image), map.measures_tx.byte);
@@ -97,6 +98,7 @@ std::vector<ModuleRange> module_ranges(ModuleImage& image, unsigned step) {
     add(may_measure_rx(image), map.rx_power);
     add(may_measure_rx(image), map.low_rx_warning);
     add(measures_tx(image), map.tx_power);
+    add(measures_tx(image), map.low_tx_warning);
   }
   return ranges;
 }
@@ -116,11 +118,25 @@ Module decode_module(ModuleImage& image) {
   result.celsius_limit = celsius_in(image.word(map.temperature_warning));
   if (measures_tx(image)) result.tx_dbm = light_in(image, map.tx_power);
   if (image.word(map.low_rx_warning) != 0) result.rx_dbm_limit = dbm_in(image.word(map.low_rx_warning));
+  if (image.word(map.low_tx_warning) != 0) result.tx_dbm_limit = dbm_in(image.word(map.low_tx_warning));
+  result.reports_fault = is_cmis(image) && (image.byte(cmis::state.byte) & cmis::state.mask) == cmis::fault_state;
   // SFF-8636 has no flag for this: zeros without a threshold are no measurement.
   const bool shows_light = std::ranges::any_of(image.at(map.rx_power), [](std::uint8_t byte) { return byte != 0; });
   if (may_measure_rx(image) && (is_cmis(image) || shows_light || result.rx_dbm_limit))
     result.rx_dbm = light_in(image, map.rx_power);
   return result;
+}
+
+std::string_view fault_of(const Module& plugged) {
+  const auto is_dim = [](const Module::Light& lanes, std::optional<double> limit) {
+    return std::ranges::any_of(
+        lanes, [&](std::optional<double> dbm) { return dbm && *dbm <= limit.value_or(Module::least_dbm); });
+  };
+  if (!plugged.has_good_checksum) return "bad_checksum";
+  if (plugged.reports_fault) return "fault";
+  if (plugged.celsius && plugged.celsius_limit && *plugged.celsius >= *plugged.celsius_limit) return "hot";
+  if (is_dim(plugged.tx_dbm, plugged.tx_dbm_limit)) return "low_output";
+  return is_dim(plugged.rx_dbm, plugged.rx_dbm_limit) ? "low_light" : "";
 }
 
 }  // namespace ibsh::collect

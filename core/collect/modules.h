@@ -27,6 +27,8 @@ struct Module {
   // The module's own warning thresholds.
   std::optional<double> celsius_limit;
   std::optional<double> rx_dbm_limit;
+  std::optional<double> tx_dbm_limit;
+  bool reports_fault = false;
 };
 
 std::string_view to_string(Module::Standard standard);
@@ -38,5 +40,8 @@ std::vector<wire::ModuleRange> module_ranges(wire::ModuleImage& image, unsigned 
 constexpr unsigned module_steps = 4;
 
 Module decode_module(wire::ModuleImage& image);
+
+/// What is wrong with it by its own word and thresholds; empty if nothing is.
+std::string_view fault_of(const Module& plugged);
 
 }  // namespace ibsh::collect

@@ -55,7 +55,8 @@ class SensorReader {
     for (std::uint8_t index = 0; control && index < 16; ++index) {
       if ((unsigned{control->active_tachometers} >> index & 1U) == 0) continue;
       const auto reading = co_await read(Mfsm{.tachometer = index}, "fan", index);
-      if (reading) sensors.fans.push_back({index, reading->rpm});
+      const auto limits = co_await read(Mfsl{.tachometer = index}, "fan limits", std::nullopt);
+      if (reading) sensors.fans.push_back({index, reading->rpm, limits ? limits->least_rpm.value() : 0U});
     }
   }
 

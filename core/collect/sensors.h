@@ -20,7 +20,10 @@ struct Fan {
   unsigned index = 0;
   unsigned rpm = 0;
 
+  unsigned least_rpm = 0;  ///< the device's own limit, if it has set one
+
   bool is_stopped() const { return rpm == 0; }
+  bool is_slow() const { return is_stopped() || rpm < least_rpm; }
 };
 
 struct Supply {

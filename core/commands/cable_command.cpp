@@ -54,16 +54,6 @@ Task<> read_subject(engine::Engine& engine, Subject& subject) {
   subject.cables = co_await collect::read_cables(registers, subject.device.is_switch, ports);
 }
 
-/// What is wrong with it by its own thresholds; empty if nothing is.
-std::string_view fault_of(const Module& plugged) {
-  if (!plugged.has_good_checksum) return "bad_checksum";
-  if (plugged.celsius && plugged.celsius_limit && *plugged.celsius >= *plugged.celsius_limit) return "hot";
-  const auto is_dim = [&](std::optional<double> dbm) {
-    return dbm && *dbm <= plugged.rx_dbm_limit.value_or(Module::least_dbm);
-  };
-  return std::ranges::any_of(plugged.rx_dbm, is_dim) ? "low_light" : "";
-}
-
 std::string_view state_of(const Cable& cable) {
   if (cable.failure) return "unknown";
   if (!cable.plugged) return cable.cage ? "empty" : "no_cage";

@@ -159,7 +159,23 @@ Result burn_managed(Session& session, const Arguments& arguments, firmware::Cont
 struct Addressee {
   std::optional<Guid> guid;
   std::string psid;
+  std::optional<image::Image> image;
+  bool is_forced = false;
 };
+
+void require_fit(const Addressee& meant, const collect::Identity& identity) {
+  const auto refuse = [](std::string_view reason) {
+    fail(ErrorKind::refused, "{}. Add -force to write it anyway", reason);
+  };
+  if (!meant.psid.empty() && !identity.psid.empty() && meant.psid != identity.psid)
+    refuse(fmt::format("its PSID is {}, but the file is for {}", quote(identity.psid), quote(meant.psid)));
+  const wire::ChipModel* model = wire::find_chip_model(&wire::ChipModel::pci_id, identity.pci_id);
+  if (model == nullptr || meant.guid) return;
+  const wire::Chip chip{model->hardware_id};
+  if (meant.image && !meant.image->supports(chip))
+    refuse(fmt::format("its chip is {}, but the image is for {}", to_string(chip), meant.image->chip_names()));
+  if (model->manages_updates) refuse(fmt::format("a {} manages its own updates, and takes no raw image", model->name));
+}
 
 Task<std::unique_ptr<Job>> plan_raw(engine::Engine& engine, const firmware::RawBurn& burn, const Addressee& meant,
                                     Endpoint endpoint) {
@@ -167,10 +183,7 @@ Task<std::unique_ptr<Job>> plan_raw(engine::Engine& engine, const firmware::RawB
     fail(ErrorKind::refused, "its GUID is {}, but the backup is of {}", to_string(endpoint.guid),
          to_string(*meant.guid));
   const collect::Identity identity = co_await identity_if_told(engine, endpoint.lid);
-  if (!meant.psid.empty() && !identity.psid.empty() && meant.psid != identity.psid) {
-    fail(ErrorKind::refused, "its PSID is {}, but the file is for {}. Add -force to write it anyway",
-         quote(identity.psid), quote(meant.psid));
-  }
+  if (!meant.is_forced) require_fit(meant, identity);
   co_return make_raw_job(burn, std::move(endpoint), identity);
 }
 
@@ -182,7 +195,10 @@ Result write_raw(Session& session, const Arguments& arguments, firmware::RawBurn
   if (!std::filesystem::is_directory(burn.backup_folder, means_no) || access(burn.backup_folder.c_str(), W_OK) != 0)
     fail(ErrorKind::file, "backups cannot be saved in {}: name a writable folder with -backup-dir",
          quote(burn.backup_folder));
-  if (arguments.has("force")) meant.psid.clear();
+  meant.is_forced = arguments.has("force");
+  if (arguments.words.size() > 2 && burn.geometry.method == firmware::Method::sector)
+    session.monitor().warn(
+        "every target gets the same bytes: if the file holds a device's GUIDs, they will all have those");
   return carry_out(session, arguments,
                    plan_all(session, targets_in(session, arguments),
                             std::bind_front(plan_raw, std::ref(session.engine()), std::cref(burn), std::cref(meant))));
@@ -202,9 +218,9 @@ Result burn_firmware(Session& session, const Arguments& arguments) {
   }
   Addressee meant;
   if (image::has_known_format(bytes)) {
-    const image::Image image = image_in(bytes, path);
-    refuse_made_up(session, image, path);
-    meant.psid = image.psid;
+    meant.image = image_in(bytes, path);
+    refuse_made_up(session, *meant.image, path);
+    meant.psid = meant.image->psid;
   }
   return write_raw(session, arguments, {std::move(bytes), storage->address, storage->geometry}, meant);
 }
@@ -215,6 +231,14 @@ Result restore_firmware(Session& session, const Arguments& arguments) {
   // The simulator's twin of a real switch has that switch's GUID.
   if (backup.is_simulated && !session.is_simulated())
     fail(ErrorKind::refused, "{} is a backup of a simulated device", quote(arguments.words[0]));
+  if (const auto size = arguments.option("sector-size")) {
+    if (backup.geometry.method != firmware::Method::sector)
+      fail(ErrorKind::usage, "-sector-size goes with a backup of -method sector");
+    backup.geometry.sector_size = static_cast<std::uint32_t>(parse_size(*size, 1, firmware::largest_storage));
+    backup.geometry.check();
+    if (backup.address % backup.geometry.sector_size != 0)
+      fail(ErrorKind::value, "the backup starts within such a sector");
+  }
   return write_raw(session, arguments, {std::move(backup.content), backup.address, backup.geometry},
                    {backup.guid, backup.psid});
 }

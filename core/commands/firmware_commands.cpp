@@ -157,7 +157,7 @@ std::vector<Command> firmware_commands() {
        with_storage_options(
            {dry_run,
             yes,
-            {"force", "", "allow a downgrade or the same version; raw methods: another PSID"},
+            {"force", "", "allow a downgrade or the same version; raw methods: another PSID or chip"},
             {"reset", "", "restart the switches afterwards, and confirm what they run"},
             {"break-lock", "", "end another program's update, even if it seems alive"},
             {"method", "managed|sector|i2c", "leave it to the firmware (the default), or write raw bytes"},
@@ -190,6 +190,7 @@ std::vector<Command> firmware_commands() {
        {dry_run,
         yes,
         {"force", "", "go ahead though the device now has another PSID"},
+        {"sector-size", "BYTES", "in place of a wrong one that the backup records"},
         backup_folder,
         microcode_option,
         microcode_address_option},

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "commands/firmware_options.h"
 #include "commands/vendor_device.h"
+#include "firmware/boot_place.h"
 #include "firmware/raw_burn.h"
 
 namespace ibsh::commands {
@@ -24,20 +25,12 @@ struct Reading {
   std::optional<std::size_t> size;       ///< none for the rest of the flash
 };
 
-/// The first image that the chip finds is the one that it boots.
-Task<std::uint32_t> find_boot_image(Storage& storage) {
-  constexpr std::uint32_t second_place = 0x10000;
-  constexpr std::size_t usual_size = 0x2000000;
-  for (std::uint32_t address = 0; address < storage.size().value_or(usual_size);
-       address = std::max(2 * address, second_place)) {
-    const Content start = co_await storage.read(address, sizeof(image::Signature));
-    if (image::has_magic(start)) co_return address;
-  }
-  fail(ErrorKind::not_applied, "its flash holds no image that could boot");
-}
-
 Task<> read_open(Crew& crew, Storage& storage, const Reading& reading, firmware::Backup& copy) {
-  if (!reading.address) copy.address = co_await find_boot_image(storage);
+  if (!reading.address) {
+    const auto address = co_await find_boot_image(storage);
+    if (!address) fail(ErrorKind::not_applied, "its flash holds no image that could boot");
+    copy.address = *address;
+  }
   const std::size_t end = storage.size().value_or(firmware::largest_storage);
   if (!reading.size && !storage.size()) fail(ErrorKind::usage, "the device does not tell how much it holds: add -size");
   if (copy.address >= end || reading.size.value_or(0) > end - copy.address)

@@ -12,6 +12,11 @@ Task<> read_device(engine::Engine& engine, const mgmt::Endpoint& device, collect
   sensors = co_await collect::read_sensors(registers);
 }
 
+const char* state_of(const collect::Fan& fan) {
+  if (fan.is_stopped()) return "stopped";
+  return fan.is_slow() ? "slow" : "ok";
+}
+
 struct Reading {
   std::string_view kind;
   unsigned index = 0;
@@ -37,7 +42,7 @@ std::vector<Reading> readings_in(const collect::Sensors& sensors) {
                         sensor.highest, sensor.limit});
   }
   for (const collect::Fan& fan : sensors.fans)
-    readings.push_back({"fan", fan.index, "", fan.rpm, "rpm", fan.is_stopped() ? "stopped" : "ok", fan.is_stopped()});
+    readings.push_back({"fan", fan.index, "", fan.rpm, "rpm", state_of(fan), fan.is_slow()});
   for (const collect::Supply& supply : sensors.supplies) {
     const std::string label = supply.part + (supply.part.empty() || supply.serial.empty() ? "" : " ") + supply.serial;
     const bool is_bad = supply.has_failed() || supply.state == collect::Supply::State::unknown;
@@ -100,7 +105,7 @@ std::vector<Command> health_commands() {
        {{"TARGET", Parameter::Kind::target, Parameter::Count::any}},
        {},
        "Show temperatures, fans and power supplies",
-       "Without a target it asks every switch. A temperature at the device's own limit, a stopped fan or a failed "
+       "Without a target it asks every switch. A temperature at the device's own limit, a slow fan or a failed "
        "supply makes the exit status 1.",
        "ib sensors leaf1",
        show_sensors},

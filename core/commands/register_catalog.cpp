@@ -56,6 +56,8 @@ std::vector<Register> sensor_registers() {
                        {"temperature_threshold_lo", span_of(&Mtmp::low_threshold), Role::setting}}),
       described<Mfcr>("which tachometers there are",
                       {{"tacho_active", part(span_of(&Mfcr::active_tachometers), 6, 10)}}),
+      described<Mfsl>("a fan's limits", {{"tacho", part(span_of(&Mfsl::tachometer), 4, 4), Role::index},
+                                         {"tach_min", span_of(&Mfsl::least_rpm), Role::setting}}),
       described<Mfsm>("a fan's speed",
                       {{"tacho", part(span_of(&Mfsm::tachometer), 4, 4), Role::index}, {"rpm", span_of(&Mfsm::rpm)}}),
       described<Msps>("the power supplies", {}),
@@ -113,7 +115,14 @@ RegisterField Register::field(std::string_view word, RegisterField::Role otherwi
   if (word.find_first_of("0123456789") != 0)
     fail(ErrorKind::usage, "{} has no field {}; use {}{}a place such as 0x4.16:8", name, quote(word), names_of(fields),
          fields.empty() ? "" : "or ");
-  return {std::string(word), within(quote(word), [&] { return parse_place(word, size); }), otherwise};
+  const wire::BitSpan bits = within(quote(word), [&] { return parse_place(word, size); });
+  for (const RegisterField& known : fields) {
+    const bool overlaps =
+        bits.offset < known.bits.offset + known.bits.width && known.bits.offset < bits.offset + bits.width;
+    if (overlaps && known.role == RegisterField::Role::index && otherwise != known.role)
+      fail(ErrorKind::usage, "{} covers the index {}: give that by name, or with -index", word, known.name);
+  }
+  return {std::string(word), bits, otherwise};
 }
 
 const std::vector<Register>& known_registers() {

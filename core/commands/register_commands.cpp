@@ -113,6 +113,13 @@ std::vector<Assignment> changes_in(const Register& chosen, const Arguments& argu
                     std::back_inserter(assignments));
   if (std::ranges::none_of(assignments, [](const Assignment& each) { return each.field.role == Role::setting; }))
     fail(ErrorKind::usage, "there are only indexes, and no field to set");
+  // Taken for a setting, an index would have one port's register read and written to another.
+  const bool sets_first_dword =
+      std::ranges::any_of(assignments, [](const Assignment& each) { return each.field.bits.offset < 32; });
+  if (chosen.fields.empty() && sets_first_dword && !arguments.has("index") && !arguments.has("no-read"))
+    fail(ErrorKind::refused,
+         "the first dword of a register usually holds its indexes: give them with -index, or -index {{}} if it has "
+         "none");
   return assignments;
 }
 

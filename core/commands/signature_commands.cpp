@@ -97,9 +97,12 @@ Result convert(Session& session, const Arguments& arguments) {
 }
 
 Result check(Session& session, const Arguments& arguments) {
+  const Domain domain = parse_domain(arguments.words[0]);
+  const unsigned present = std::holds_alternative<integrity::Crc32>(domain.scheme) ? 0xf0 : 0xff;
+  if ((domain.check_mask & present) == 0)
+    fail(ErrorKind::value, "check_mask selects none of this domain's bytes ({:#x}), so any file would pass", present);
   try {
-    const std::uint64_t size =
-        stream(session, arguments.words[1], {parse_domain(arguments.words[0]), {}, [](auto /*bytes*/) {}});
+    const std::uint64_t size = stream(session, arguments.words[1], {domain, {}, [](auto /*bytes*/) {}});
     return {Record{{"ok", true}, {"data_bytes", size}}};
   } catch (const integrity::BadBlock& bad) {
     const auto hex = [&](std::uint32_t value) { return fmt::format("0x{:0{}x}", value, 2 * bad.mismatch.size); };
@@ -120,8 +123,7 @@ std::vector<Command> signature_commands() {
   const Parameter output{"OUT"};
   constexpr std::string_view domains =
       "A domain is crc32 or dif (T10-DIF), with settings after commas, as in dif,block=4096,ref_tag=7. Both take block "
-      "and "
-      "check_mask; dif also takes seed, app_tag, app_mask, ref_tag, remap, app_escape and ref_escape.";
+      "and check_mask; dif also takes seed, app_tag, app_mask, ref_tag, remap, app_escape and ref_escape.";
   return {
       {"sig insert",
        {{"DOMAIN"}, input, output},

@@ -128,6 +128,13 @@ void save_backup(const Backup& backup, AtomicFile& file) {
   file.commit();
 }
 
+bool has_backups_of(Guid guid, const std::string& folder) {
+  std::error_code left_to_the_write;
+  return std::ranges::any_of(std::filesystem::directory_iterator(folder, left_to_the_write), [&](const auto& entry) {
+    return entry.path().filename().string().starts_with(to_string(guid) + '-');
+  });
+}
+
 std::string save_new_backup(const Backup& backup, const std::string& folder) {
   const std::string stem = fmt::format("{}-{:%Y%m%dT%H%M%SZ}", to_string(backup.guid),
                                        fmt::gmtime(std::chrono::system_clock::to_time_t(backup.time)));

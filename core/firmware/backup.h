@@ -26,5 +26,6 @@ Backup parse_backup(ByteSpan file);
 void save_backup(const Backup& backup, AtomicFile& file);
 /// Saves it under a name of its GUID and time that no file in the folder has, and returns the path.
 std::string save_new_backup(const Backup& backup, const std::string& folder);
+bool has_backups_of(Guid guid, const std::string& folder);
 
 }  // namespace ibsh::firmware

@@ -1,6 +1,7 @@
 #include "firmware/managed_burn.h"
 
 #include "base/text.h"
+#include "firmware/boot_place.h"
 #include "firmware/update_machine.h"
 
 namespace ibsh::firmware {
@@ -16,6 +17,7 @@ struct Survey {
   std::size_t block_size = 0;
   std::size_t download_size = 0;
   bool is_locked = false;
+  bool is_flash_different = false;  ///< from what the firmware says that it will boot
 };
 
 class ManagedJob : public Job {
@@ -29,11 +31,15 @@ class ManagedJob : public Job {
   bool has_work() const override { return needs_burning(); }
 
   std::string plan() const override {
-    if (!has_work()) return what_it_has();
-    const std::string unlock = burn_.breaks_locks ? "break another program's lock, then "
-                                                  : "break another program's lock if it is abandoned, then ";
-    return fmt::format("{}burn {} over {}{}", survey_.is_locked ? unlock : "", version_, to_string(next_version()),
-                       burn_.image.version < next_version() ? ", a downgrade" : "");
+    std::string text = what_it_has();
+    if (has_work()) {
+      text = fmt::format("burn {} over {}{}", version_,
+                         survey_.is_flash_different ? "what was written to its flash" : to_string(next_version()),
+                         burn_.image.version < next_version() ? ", a downgrade" : "");
+    }
+    if (!survey_.is_locked) return text;
+    return fmt::format("{}; would break another program's lock{}", text,
+                       burn_.breaks_locks ? "" : " if it is abandoned");
   }
 
   Task<> run(Crew& crew) override {
@@ -46,7 +52,14 @@ class ManagedJob : public Job {
     if (const auto failure = co_await attempt(update(crew, machine))) {
       report.add_failure(failure->what());
       if (report.outcome == Outcome::incomplete) report.add_failure("the running firmware is unharmed");
+      if (machine.last_error() == UpdateError::reset_pending) {
+        report.add_failure(
+            fmt::format("it takes no image while another waits, which the next restart will boot; to withdraw that "
+                        "one, use `mstflint -d lid-{} image_reactivate`",
+                        endpoint.lid.value));
+      }
     }
+    if (machine.has_broken_lock()) report.detail += "; another program's lock was broken";
     if (const auto failure = co_await attempt(machine.release()))
       report.add_failure(
           fmt::format("the lock could not be released ({}), and the next burn will break it", failure->what()));
@@ -57,7 +70,7 @@ class ManagedJob : public Job {
 
   bool needs_burning() const {
     const bool is_next_unknown = survey_.boot.is_pending && !survey_.boot.pending_version;
-    return burn_.is_forced || is_next_unknown || next_version() != burn_.image.version;
+    return burn_.is_forced || is_next_unknown || survey_.is_flash_different || next_version() != burn_.image.version;
   }
 
   std::string what_it_has() const {
@@ -124,6 +137,24 @@ void require_no_downgrade(const FirmwareVersion& wanted, const Survey& survey) {
        to_string(wanted));
 }
 
+/// A raw write, such as a restore, may go unnoticed by the firmware. Where the flash may not be read, it has the last
+/// word.
+Task<bool> flash_contradicts(const ManagedBurn& burn, const mgmt::RegisterClient& registers) {
+  constexpr std::size_t version_size = offsetof(image::ImageInfo, reserved1);
+  const std::size_t offset = std::ranges::find(burn.image.sections, "IMAGE_INFO", &image::Section::name)->offset;
+  const auto flash = make_register_flash(registers);
+  try {
+    co_await flash->open();
+    const auto start = co_await find_boot_image(*flash);
+    if (!start) co_return false;
+    const Content held = co_await flash->read(static_cast<std::uint32_t>(*start + offset), version_size);
+    co_return !std::ranges::equal(held, std::span(burn.bytes).subspan(offset, version_size));
+  } catch (const Error& error) {
+    if (error.kind() == ErrorKind::timeout || error.kind() == ErrorKind::io) throw;
+  }
+  co_return false;
+}
+
 void fit_download(const image::Image& image, const ComponentLimits& limits, Survey& survey) {
   const std::size_t word = std::max(4U, 1U << (limits.word_size >> 12U));
   const std::size_t room = survey.registers.room(RegisterMethod::write) - offsetof(Mcda, data);
@@ -155,6 +186,8 @@ Task<std::unique_ptr<Job>> plan_managed_burn(engine::Engine& engine, const Manag
   if (!burn.is_forced) require_no_downgrade(burn.image.version, survey);
   const auto limits = co_await registers.read(Mcqi<ComponentLimits>{.component = survey.boot.component});
   fit_download(burn.image, limits.info, survey);
+  if (survey.boot.pending_version.value_or(identity.version) == burn.image.version)
+    survey.is_flash_different = co_await flash_contradicts(burn, registers);
   const Mcc status = co_await registers.read(Mcc{});
   survey.is_locked = status.state() != UpdateState::idle;
   co_return std::make_unique<ManagedJob>(std::move(endpoint), burn, std::move(survey));

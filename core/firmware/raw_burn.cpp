@@ -8,6 +8,7 @@ namespace {
 using engine::Task;
 
 constexpr unsigned most_rewrites = 3;
+constexpr std::uint32_t largest_known_sector = 0x40000;
 
 bool is_blank(ByteSpan bytes) {
   return std::ranges::all_of(bytes, [](std::uint8_t byte) { return byte == 0xff; });
@@ -35,11 +36,12 @@ class RawJob : public Job {
 
  private:
   std::string advice() const {
-    if (!is_tail_at_risk_)
-      return fmt::format("do not restart it: run this again, or restore {}", quote(*report.backup));
-    return fmt::format(
-        "do not restart it: restore {} first, since only that still has what follows the file in its last sector",
-        quote(*report.backup));
+    const std::string file = fmt::format("\"{}\"", printable(*report.backup));
+    return fmt::format("do not restart it: {}{}",
+                       is_rest_at_risk_
+                           ? fmt::format("restore {} first, since only that still has what lay around the file", file)
+                           : "run this again, or restore " + file,
+                       had_backups_ ? "; but if an earlier run failed too, only that run's backup is sound" : "");
   }
 
   Task<> burn() {
@@ -56,11 +58,20 @@ class RawJob : public Job {
   }
 
   Task<> write() {
-    const std::size_t size = (burn_.content.size() + sector_size_ - 1) / sector_size_ * sector_size_;
+    // If the sectors are larger than we are told, an erase takes their neighbours too, so those are saved and checked.
+    const Geometry& geometry = burn_.geometry;
+    const std::size_t unit =
+        geometry.method == Method::sector
+            ? std::max<std::size_t>(sector_size_, std::min(geometry.bank_size, largest_known_sector))
+            : sector_size_;
+    start_ = static_cast<std::uint32_t>(burn_.address / unit * unit);
+    const std::size_t lead = burn_.address - start_;
+    const std::size_t end = lead + burn_.content.size();
+    const std::size_t size = (end + unit - 1) / unit * unit;
     crew_->expect(size);
-    old_ = co_await read_range(*crew_, *storage_, burn_.address, size);
+    old_ = co_await read_range(*crew_, *storage_, start_, size);
     wanted_ = old_;
-    std::ranges::copy(burn_.content, wanted_.begin());
+    std::ranges::copy(burn_.content, std::span(wanted_).subspan(lead).begin());
     std::vector<std::size_t> differing;
     for (std::size_t offset = 0; offset < size; offset += sector_size_) {
       if (!std::ranges::equal(sector(old_, offset), sector(wanted_, offset))) differing.push_back(offset);
@@ -73,24 +84,28 @@ class RawJob : public Job {
     crew_->expect(2 * differing.size() * sector_size_ + size);
     for (const std::size_t offset : differing) {
       crew_->stop_if_asked();
-      is_tail_at_risk_ = storage_->needs_erasing() && offset + sector_size_ == size &&
-                         !is_blank(std::span(old_).subspan(burn_.content.size()));
+      is_rest_at_risk_ = storage_->needs_erasing() && end < offset + sector_size_ &&
+                         !is_blank(sector(old_, offset).subspan(end - offset));
       co_await write_sector(offset);
-      is_tail_at_risk_ = false;
+      is_rest_at_risk_ = false;
       report.outcome = Outcome::incomplete;
     }
     // With a wrong geometry, or addresses that wrap, a later sector spoils an earlier one.
     report.outcome = Outcome::unknown;
-    const Content written = co_await read_range(*crew_, *storage_, burn_.address, size, false);
-    if (written != wanted_) fail_at_difference(0, written, "each sector was right once; check the geometry");
+    const Content written = co_await read_range(*crew_, *storage_, start_, size, false);
+    is_rest_at_risk_ = !std::equal(old_.data(), old_.data() + lead, written.data()) ||
+                       !std::ranges::equal(std::span(old_).subspan(end), std::span(written).subspan(end));
+    if (written != wanted_) fail_at_difference(0, written, "each sector was right once: is -sector-size too small?");
     report.outcome = Outcome::updated;
     report.detail = fmt::format("wrote {} of {}, and read all back", differing.size(),
-                                counted(size / sector_size_, storage_->needs_erasing() ? "sector" : "page"));
+                                counted((burn_.content.size() + sector_size_ - 1) / sector_size_,
+                                        storage_->needs_erasing() ? "sector" : "page"));
   }
 
   void back_up() {
-    Backup backup = make_backup(endpoint, identity_, burn_.geometry, burn_.address, old_);
+    Backup backup = make_backup(endpoint, identity_, burn_.geometry, start_, old_);
     backup.is_simulated = burn_.is_simulated;
+    had_backups_ = has_backups_of(endpoint.guid, burn_.backup_folder);
     report.backup = save_new_backup(backup, burn_.backup_folder);
   }
 
@@ -134,7 +149,7 @@ class RawJob : public Job {
   Task<> survey() {
     co_await confirm_endpoint(crew_->engine(), endpoint);
     co_await storage_->open();
-    const Content held = co_await read_range(*crew_, *storage_, burn_.address, old_.size());
+    const Content held = co_await read_range(*crew_, *storage_, start_, old_.size());
     report.outcome = held == old_ ? Outcome::untouched : Outcome::incomplete;
     if (held == wanted_) report.outcome = Outcome::updated;
   }
@@ -145,7 +160,7 @@ class RawJob : public Job {
          address_of(offset) + (found - held.begin()), *found, *expected, although);
   }
 
-  std::uint32_t address_of(std::size_t offset) const { return static_cast<std::uint32_t>(burn_.address + offset); }
+  std::uint32_t address_of(std::size_t offset) const { return static_cast<std::uint32_t>(start_ + offset); }
   ByteSpan sector(const Content& content, std::size_t offset) const {
     return std::span(content).subspan(offset, sector_size_);
   }
@@ -153,7 +168,9 @@ class RawJob : public Job {
   const RawBurn& burn_;
   collect::Identity identity_;
   std::size_t sector_size_;
-  bool is_tail_at_risk_ = false;  ///< a second run would take the erased rest of the sector for its content
+  bool is_rest_at_risk_ = false;  ///< a second run would take what was erased around the file for its content
+  bool had_backups_ = false;
+  std::uint32_t start_ = 0;  ///< of `old_` and `wanted_`
   Crew* crew_ = nullptr;
   std::unique_ptr<Storage> storage_;
   Content old_;

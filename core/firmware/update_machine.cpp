@@ -43,6 +43,7 @@ Task<> UpdateMachine::clear_lock(bool is_forced) {
     if (sends == most_sends) fail(ErrorKind::not_applied, "it stays locked for an update by another program");
     const RegisterReply reply = co_await order(Instruction::force_release);
     if (!reply.is_in_doubt()) reply.require(label(Instruction::force_release));
+    has_broken_lock_ = true;
     status = co_await poll();
   }
 }
@@ -165,6 +166,7 @@ Task<Mcc> UpdateMachine::poll() {
     reply = co_await registers_.access(RegisterMethod::read, Mcc{.handle = handle_.value_or(0)});
   reply.require(Mcc::name);
   const auto status = reply.as<Mcc>();
+  last_error_ = status.error;
   // It was idle just before our request to lock it.
   if (std::exchange(is_lock_in_doubt_, false) && status.state() == UpdateState::locked) handle_ = status.handle;
   co_return status;

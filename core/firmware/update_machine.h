@@ -26,6 +26,9 @@ class UpdateMachine {
   /// Cancels whatever is under way, and lets go of the lock if it is ours.
   engine::Task<> release();
 
+  bool has_broken_lock() const { return has_broken_lock_; }
+  wire::UpdateError last_error() const { return last_error_; }
+
  private:
   engine::Task<mgmt::RegisterReply> order(wire::Instruction instruction, std::size_t size = 0);
   engine::Task<> instruct(wire::Instruction instruction, wire::UpdateState from, wire::UpdateState to,
@@ -40,6 +43,8 @@ class UpdateMachine {
   std::uint16_t component_;
   std::optional<std::uint32_t> handle_;
   bool is_lock_in_doubt_ = false;
+  bool has_broken_lock_ = false;
+  wire::UpdateError last_error_ = wire::UpdateError::none;
 };
 
 }  // namespace ibsh::firmware

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "base/error.h"
+#include "image/image.h"
 #include "image/made_up.h"
 
 namespace ibsh::sim {
@@ -11,6 +13,21 @@ constexpr std::uint16_t quantum = 0x24d;
 constexpr std::uint16_t connectx6 = 0x20f;
 constexpr std::uint16_t infiniscale4 = 0x1b3;
 constexpr std::size_t legacy_flash_size = 0x200000;
+
+/// It runs the first sound image in its flash. Without one a real device would be dead; this one stays as it was.
+void boot_from(Board& board) {
+  for (const std::size_t slot : {std::size_t{0}, Board::slot_size}) {
+    std::vector<std::uint8_t> content(board.flash().extent(slot, Board::slot_size));
+    board.flash().read(slot, content);
+    try {
+      board.version = image::parse(content, image::Scope::without_device_data).version;
+      board.boot_slot = slot;
+      return;
+    } catch (const Error&) {
+      continue;
+    }
+  }
+}
 
 }  // namespace
 
@@ -56,7 +73,8 @@ std::uint32_t Board::uptime(transport::Time now) const {
 }
 
 void Board::restart(transport::Time now) {
-  version = std::exchange(pending_version, std::nullopt).value_or(version);
+  pending_version.reset();
+  if (flash_ && generation != Generation::legacy) boot_from(*this);
   booted_at = now;
   update = {};
   is_flash_open = false;

@@ -55,6 +55,7 @@ struct Board {
   std::optional<FirmwareVersion> pending_version;
   Update update;
   std::uint32_t locks_taken = 0;
+  bool refuses_while_pending = false;  ///< as some firmware does
 
   std::size_t legacy_sector_size = 0x10000;
   std::size_t legacy_bank_size = 0x80000;

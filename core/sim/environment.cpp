@@ -13,6 +13,8 @@ namespace {
 
 using namespace wire;
 
+constexpr std::uint16_t least_fan_rpm = 3000;
+
 std::uint8_t sensor_count(const Device& device) {
   return static_cast<std::uint8_t>(device.is_switch() ? device.board.environment.celsius.size() : 1);
 }
@@ -85,6 +87,8 @@ RegisterStatus answer_environment_register(Device& device, const RegisterAccess&
       return access.reply(
           Mfcr{.active_tachometers = static_cast<std::uint16_t>((1U << environment.fan_rpm.size()) - 1)});
     case Mfsm::id: return answer_fan(environment, access);
+    case Mfsl::id:
+      return access.reply(Mfsl{.tachometer = access.request<Mfsl>().tachometer, .least_rpm = least_fan_rpm});
     case Msps::id: return access.reply(supplies(device));
     case Msgi::id: return access.reply(label(device));
     default: return answer_module_register(device, access);
@@ -93,7 +97,7 @@ RegisterStatus answer_environment_register(Device& device, const RegisterAccess&
 
 std::vector<std::uint16_t> environment_registers(const Device& device) {
   if (!device.is_switch()) return {Mtcap::id, Mtmp::id, Pmlp::id, Mcia::id};
-  return {Mtcap::id, Mtmp::id, Mfcr::id, Mfsm::id, Msps::id, Msgi::id, Plib::id, Pmlp::id, Mcia::id};
+  return {Mtcap::id, Mtmp::id, Mfcr::id, Mfsm::id, Mfsl::id, Msps::id, Msgi::id, Plib::id, Pmlp::id, Mcia::id};
 }
 
 }  // namespace ibsh::sim

@@ -27,6 +27,12 @@ void Memory::write(std::size_t address, std::span<const std::uint8_t> data) {
   }
 }
 
+std::size_t Memory::extent(std::size_t address, std::size_t length) const {
+  const auto past = pages_.lower_bound((address + length) / page_size);
+  const std::size_t end = past == pages_.begin() ? 0 : (std::prev(past)->first + 2) * page_size;
+  return std::clamp(end, address, address + length) - address;
+}
+
 void Memory::erase(std::size_t address, std::size_t length) {
   pages_.erase(pages_.lower_bound(address / page_size),
                pages_.lower_bound((address + length + page_size - 1) / page_size));

@@ -21,6 +21,8 @@ class Memory {
 
   std::size_t size() const { return size_; }
   bool holds(std::size_t address, std::size_t length) const { return address + length <= size_; }
+  /// How much of this range has to be read for all that was written in it, and for the blank page after that.
+  std::size_t extent(std::size_t address, std::size_t length) const;
   void read(std::size_t address, std::span<std::uint8_t> out) const;
   void write(std::size_t address, std::span<const std::uint8_t> data);
   /// Every page that the range touches.

@@ -64,6 +64,10 @@ bool obey(Board& board, const Mcc& order, transport::Time now) {
   switch (order.instruction) {
     case Instruction::update:
       if (!is_locked || order.component != boot_component || order.image_size > Board::slot_size) return false;
+      if (board.pending_version && board.refuses_while_pending) {
+        update.error = UpdateError::reset_pending;
+        return true;
+      }
       update = {.handle = update.handle, .size = order.image_size};
       board.flash().erase(spare_slot(board), Board::slot_size);
       return enter(UpdateState::initialize, erase_time);

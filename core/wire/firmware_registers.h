@@ -107,17 +107,24 @@ struct Mcqi {
 static_assert(is_layout<Mcqi<ComponentLimits>, 0x2c> && is_layout<Mcqi<ComponentVersion>, 0x94>);
 
 enum class Instruction : std::uint8_t {
-  none,
-  lock,
-  release,
-  update,
-  verify,
+  none = 0,
+  lock = 1,
+  release = 2,
+  update = 3,
+  verify = 4,
   activate = 6,
   cancel = 8,
   force_release = 0xa
 };
 enum class UpdateState : std::uint8_t { idle, locked, initialize, download, verify, apply, activate };
-enum class UpdateError : std::uint8_t { none, general, digest, not_applicable, bad_format = 8 };
+enum class UpdateError : std::uint8_t {
+  none = 0,
+  general = 1,
+  digest = 2,
+  not_applicable = 3,
+  bad_format = 8,
+  reset_pending = 9
+};
 
 std::string_view to_string(Instruction instruction);
 std::string to_string(UpdateState state);

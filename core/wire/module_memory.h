@@ -42,6 +42,7 @@ struct ModuleMap {
   ModuleFlag measures_tx;
   ModuleRange temperature_warning;
   ModuleRange low_rx_warning;
+  ModuleRange low_tx_warning;
 };
 
 namespace sff8636 {
@@ -65,7 +66,8 @@ constexpr ModuleMap map{.is_flat = {{0, 2}, 0x04},
                         .tx_power = {0, 50, 8},
                         .measures_tx = {{0, 220}, 0x04},
                         .temperature_warning = {3, 132, 2},
-                        .low_rx_warning = {3, 182, 2}};
+                        .low_rx_warning = {3, 182, 2},
+                        .low_tx_warning = {3, 198, 2}};
 }  // namespace sff8636
 
 namespace cmis {
@@ -74,6 +76,8 @@ constexpr bool describes(std::uint8_t identifier) {
   return identifier == 0x18 || identifier == osfp || identifier == 0x1b || identifier == 0x1e;
 }
 constexpr ModuleFlag measures_rx{{1, 160}, 0x04};
+constexpr ModuleFlag state{{0, 3}, 0x0e};  ///< in SFF-8636 this byte is a latched flag
+constexpr unsigned fault_state = 0x0a;
 constexpr ModuleRange missing_lanes{0, 210};
 constexpr ModuleMap map{.is_flat = {{0, 2}, 0x80},
                         .vendor = {0, 129, 16},
@@ -88,7 +92,8 @@ constexpr ModuleMap map{.is_flat = {{0, 2}, 0x80},
                         .tx_power = {0x11, 154, 16},
                         .measures_tx = {{1, 160}, 0x02},
                         .temperature_warning = {2, 132, 2},
-                        .low_rx_warning = {2, 198, 2}};
+                        .low_rx_warning = {2, 198, 2},
+                        .low_tx_warning = {2, 182, 2}};
 }  // namespace cmis
 
 }  // namespace ibsh::wire

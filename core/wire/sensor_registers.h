@@ -46,6 +46,15 @@ struct Mfcr {
 };
 static_assert(is_layout<Mfcr, 8>);
 
+struct Mfsl {
+  static constexpr std::uint16_t id = 0x9004;
+  static constexpr std::string_view name = "MFSL";
+  std::uint8_t tachometer;
+  Bytes<5> reserved0;
+  Be16 least_rpm;
+  Bytes<4> reserved1;
+};
+
 struct Mfsm {
   static constexpr std::uint16_t id = 0x9003;
   static constexpr std::string_view name = "MFSM";

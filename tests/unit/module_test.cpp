@@ -34,6 +34,17 @@ class Memory {
   wire::ModuleImage image_;
 };
 
+TEST(Module, AWeakLaserAndAFaultAreNotOk) {
+  const std::vector<std::uint8_t> milliwatt_each{0x27, 0x10, 0x27, 0x10, 0x27, 0x10, 0x27, 0x10};
+  Memory qsfp;
+  qsfp.put(0, 0, {0x11}).put(0, 220, {0x04}).put(0, 50, milliwatt_each).put(3, 198, {0x03, 0xe8});
+  EXPECT_EQ(fault_of(qsfp.decode()), "");
+  EXPECT_EQ(fault_of(qsfp.put(0, 52, {0x03, 0xe7}).decode()), "low_output");
+  Memory osfp;
+  EXPECT_EQ(fault_of(osfp.put(0, 0, {0x19}).put(0, 3, {0x07}).decode()), "");
+  EXPECT_EQ(fault_of(osfp.put(0, 3, {0x0b}).decode()), "fault");
+}
+
 TEST(Module, ReadsAnOpticalCableOfSff8636) {
   Memory memory;
   memory.put(0, 0, {0x11})

@@ -61,6 +61,20 @@ TEST_F(Update, AnAbandonedLockIsBrokenOnlyAfterAMinute) {
   EXPECT_GT(session->simulator().now() - locked_at, 60s);
 }
 
+TEST_F(Update, BreakingALockIsToldEvenWithNothingToBurn) {
+  ib("fw burn @new.bin managed -yes");
+  attempt(machine.lock());
+  EXPECT_THAT(cell(ib("fw burn @new.bin managed -break-lock -dry-run"), "detail"), HasSubstr("would break"));
+  EXPECT_THAT(cell(ib("fw burn @new.bin managed -break-lock -yes"), "detail"), HasSubstr("lock was broken"));
+}
+
+TEST_F(Update, FirmwareThatTakesNoSecondImageIsExplained) {
+  board(managed).refuses_while_pending = true;
+  ib("fw burn @new.bin managed -yes");
+  EXPECT_THAT(ib("fw burn @new.bin managed -yes -force").problems.at(0).message, HasSubstr("image_reactivate"));
+  EXPECT_EQ(board(managed).update.state, UpdateState::idle);
+}
+
 TEST_F(Update, ALiveLockIsLeftAloneUnlessTheUserSaysOtherwise) {
   attempt(machine.lock());
   const std::uint32_t handle = board(managed).update.handle;
