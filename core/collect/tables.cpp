@@ -41,7 +41,10 @@ class SwitchReader {
   }
 
   void size_lft(const SwitchInfo& info) {
-    if (info.lin_cap == 0) return note_failure(Topic::routes, "it has no linear forwarding table");
+    if (info.lin_cap == 0) {
+      note_failure(Topic::routes, "it has no linear forwarding table");
+      return;
+    }
     lft_end_ = std::min({info.lin_top + 1U, unsigned{info.lin_cap}, unsigned{Lid::first_multicast}});
     tables_->lft.assign(lft_end_, no_route);
     // A switch drops what is above its top, whatever its blocks hold there.
@@ -50,7 +53,7 @@ class SwitchReader {
 
   void size_mft(const SwitchInfo& info) {
     constexpr unsigned most_blocks = 512;
-    mft_end_ = Lid::first_multicast + std::min<unsigned>(info.mcast_cap, most_blocks * lids_per_mft_block - 1);
+    mft_end_ = Lid::first_multicast + std::min<unsigned>(info.mcast_cap, (most_blocks * lids_per_mft_block) - 1);
     // A switch that does not know MulticastFDBTop leaves it 0.
     if (info.mcast_top >= Lid::last_unicast) mft_end_ = std::min(mft_end_, info.mcast_top + 1U);
     if (mft_end_ < Lid::permissive) tables_->mark_known(range_of(mft_end_, model::multicast_lids.last));
@@ -68,13 +71,19 @@ class SwitchReader {
   }
 
   void ask_next() {
-    if (const auto block = take_block(next_lid_, lft_end_, lids_per_lft_block)) return ask_lft(*block);
+    if (const auto block = take_block(next_lid_, lft_end_, lids_per_lft_block)) {
+      ask_lft(*block);
+      return;
+    }
     if (const auto block = take_block(next_mlid_, mft_end_, lids_per_mft_block)) ask_mft(*block, {});
   }
 
   void ask_lft(LidRange block) {
     courier_.ask(at_, LftBlock::id, block.first / lids_per_lft_block, [this, block](const engine::Reply& reply) {
-      if (!reply.ok()) return go_on_after(reply, Topic::routes, LftBlock::id);
+      if (!reply.ok()) {
+        go_on_after(reply, Topic::routes, LftBlock::id);
+        return;
+      }
       std::copy_n(reply.attribute<LftBlock>().lft.begin(), block.last - block.first + 1, &tables_->lft[block.first]);
       tables_->mark_known(block);
       ask_next();
@@ -86,12 +95,16 @@ class SwitchReader {
     const auto position = static_cast<unsigned>(parts.size());
     if (position * ports_per_mft_mask > fabric_.nodes[at_.node].port_count()) {
       store_mft(block, parts);
-      return ask_next();
+      ask_next();
+      return;
     }
-    const unsigned number = unsigned{block.first} / lids_per_mft_block - Lid::first_multicast / lids_per_mft_block;
+    const unsigned number = (unsigned{block.first} - Lid::first_multicast) / lids_per_mft_block;
     courier_.ask(at_, MftBlock::id, mft_modifier(number, position),
                  [this, block, parts = std::move(parts)](const engine::Reply& reply) mutable {
-                   if (!reply.ok()) return go_on_after(reply, Topic::multicast, MftBlock::id);
+                   if (!reply.ok()) {
+                     go_on_after(reply, Topic::multicast, MftBlock::id);
+                     return;
+                   }
                    parts.push_back(reply.attribute<MftBlock>());
                    ask_mft(block, std::move(parts));
                  });

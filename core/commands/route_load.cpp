@@ -39,7 +39,7 @@ class LoadReport {
           Record{{"tier", name(tiers)},
                  {"links", counts.size()},
                  {"least", counts.back()},
-                 {"mean", (std::reduce(counts.begin(), counts.end()) + counts.size() / 2) / counts.size()},
+                 {"mean", (std::reduce(counts.begin(), counts.end()) + (counts.size() / 2)) / counts.size()},
                  {"most", counts.front()}});
     }
     return rows;
@@ -50,12 +50,13 @@ class LoadReport {
     constexpr std::size_t longest_bar = 40;
     List rows;
     for (const auto& [tiers, counts] : by_tier()) {
-      const std::uint64_t width = (counts.front() - counts.back()) / most_bins + 1;
+      const std::uint64_t width = ((counts.front() - counts.back()) / most_bins) + 1;
       std::map<std::uint64_t, std::vector<std::uint64_t>> bins;
       for (const std::uint64_t count : counts) bins[(count - counts.back()) / width].push_back(count);
       for (const auto& [place, bin] : bins) {
         Record row{{"tier", name(tiers)}, {"least", bin.back()}, {"most", bin.front()}, {"links", bin.size()}};
-        if (with_bars) row.push_back({"share", std::string((bin.size() * longest_bar - 1) / counts.size() + 1, '#')});
+        if (with_bars)
+          row.push_back({"share", std::string((((bin.size() * longest_bar) - 1) / counts.size()) + 1, '#')});
         rows.emplace_back(std::move(row));
       }
     }

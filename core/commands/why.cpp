@@ -139,7 +139,10 @@ class Inquiry {
     constexpr unsigned full_member = 0x8000;
     const auto& keys = fabric_.port(ends_[0]).p_keys;
     const auto& others = fabric_.port(ends_[1]).p_keys;
-    if (!keys || !others) return reasons_.push_back({Verdict::unknown, "incomplete", "their partitions are unknown"});
+    if (!keys || !others) {
+      reasons_.push_back({Verdict::unknown, "incomplete", "their partitions are unknown"});
+      return;
+    }
     std::set<unsigned> usable;
     std::string obstacle = "they have no partition in common";
     for (const unsigned key : *keys) {

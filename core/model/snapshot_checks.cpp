@@ -1,5 +1,7 @@
 #include "model/snapshot_checks.h"
 
+#include <utility>
+
 #include "base/error.h"
 #include "base/text.h"
 #include "model/forwarding.h"
@@ -33,12 +35,14 @@ void require_sound_tables(const Node& node) {
   const Forwarding& tables = tables_of(node);
   int last = -1;
   for (const LidRange range : tables.unknown) {
-    require(range.first > last && range.last >= range.first, "its unknown LIDs are not in rising order");
+    require(std::cmp_greater(range.first, last) && range.last >= range.first,
+            "its unknown LIDs are not in rising order");
     last = range.last;
   }
   last = Lid::last_unicast;
   for (const MftEntry& entry : tables.mft) {
-    require(entry.mlid > last && entry.mlid != Lid::permissive, "its mft does not hold MLIDs in rising order");
+    require(std::cmp_greater(entry.mlid, last) && entry.mlid != Lid::permissive,
+            "its mft does not hold MLIDs in rising order");
     require(!entry.ports.empty() && std::ranges::adjacent_find(entry.ports, std::greater_equal()) == entry.ports.end(),
             "its mft does not hold ports in rising order");
     require(entry.ports.back() < node.ports.size(), "its mft has a port that it lacks");
@@ -58,6 +62,12 @@ void require_sound_node(const Fabric& fabric, NodeId id) {
     });
 }
 
+/// The place of the closing quote.
+std::size_t end_of_text(std::string_view json, std::size_t place) {
+  while (place < json.size() && json[place] != '"') place += json[place] == '\\' ? 2U : 1U;
+  return place;
+}
+
 }  // namespace
 
 Pieces take_apart(std::string_view json) {
@@ -72,8 +82,8 @@ Pieces take_apart(std::string_view json) {
   for (std::size_t i = 0; i < json.size(); ++i) {
     const char c = json[i];
     if (c == '"') {
-      const std::size_t start = ++i;
-      while (i < json.size() && json[i] != '"') i += json[i] == '\\' ? 2U : 1U;
+      const std::size_t start = i + 1;
+      i = end_of_text(json, start);
       last_text = json.substr(start, i - start);
     } else if (c == '[' || c == '{') {
       require(++depth <= most_depth, "it is nested too deeply to be a snapshot");

@@ -26,13 +26,18 @@ class Parser {
   void take(std::string_view line, bool is_ended) {
     // What was copied from a mail or a web page has them.
     static const std::regex no_break_space("\xc2\xa0");
-    if (line.find("\xc2\xa0") != npos)
-      return take(std::regex_replace(std::string(line), no_break_space, " "), is_ended);
+    if (line.find("\xc2\xa0") != npos) {
+      take(std::regex_replace(std::string(line), no_break_space, " "), is_ended);
+      return;
+    }
     const std::string_view text = trim(line);
     const bool is_entry = text.starts_with("0x") || text.starts_with("0X");
     is_cut_ = !is_ended && is_entry && !has_whole_port(text);
     if (text.empty() || text.starts_with('#') || is_cut_) return;
-    if (is_entry) return take_entry(text);
+    if (is_entry) {
+      take_entry(text);
+      return;
+    }
     // Enough for any heading up to its GUID, and little enough for std::regex.
     constexpr std::size_t longest_heading = 400;
     take_other(lowercase(text.substr(0, longest_heading)));

@@ -8,8 +8,6 @@
 namespace ibsh::routing {
 namespace {
 
-using model::PortRef;
-
 class Auditor {
  public:
   Auditor(const SwitchGraph& graph, bool uses_qos)

@@ -76,7 +76,7 @@ std::vector<std::uint32_t> CreditGraph::awaited_by(std::uint32_t vertex) const {
         const Channel onward = graph_.channel(exit.next, static_cast<PortNumber>(port));
         const unsigned vl = vl_of(onward, map_for(onward, exit.arrival), sl);
         // VL 15 is the way to say that an SL is to be dropped.
-        if (vl != wire::highest_vl) awaited.push_back(onward * lanes_ + vl);
+        if (vl != wire::highest_vl) awaited.push_back((onward * lanes_) + vl);
       }
     }
   }
@@ -87,7 +87,7 @@ std::vector<Lane> CreditGraph::find_loop() const {
   std::vector<std::uint32_t> starts;
   for (Channel channel = 0; channel < graph_.channel_count(); ++channel) {
     for (unsigned vl = 0; vl < lanes_ && graph_.exit_at(channel).next != no_switch; ++vl)
-      starts.push_back(channel * lanes_ + vl);
+      starts.push_back((channel * lanes_) + vl);
   }
   std::vector<Lane> loop;
   for (const std::uint32_t vertex : find_cycle(std::size_t{graph_.channel_count()} * lanes_, starts,

@@ -37,7 +37,7 @@ std::vector<bool> main_part(const SwitchGraph& graph) {
       }
     }
   }
-  const auto heaviest = std::ranges::max_element(weights) - weights.begin();
+  const auto heaviest = static_cast<SwitchIndex>(std::ranges::max_element(weights) - weights.begin());
   std::vector<bool> is_inside;
   is_inside.reserve(part_of.size());
   for (const SwitchIndex part : part_of) is_inside.push_back(part == heaviest);

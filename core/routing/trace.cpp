@@ -35,7 +35,7 @@ Path arrived(const Fabric& fabric, Path path, PortRef at, PortRef to) {
 
 /// The path, if it ends before any switch.
 std::optional<Path> without_switches(const Fabric& fabric, PortRef from, PortRef to) {
-  const Path path{from};
+  Path path{from};
   if (from == to) return path;
   if (fabric.nodes[from.node].is_switch()) return std::nullopt;
   if (auto stopped = stopped_at(fabric, path, from)) return stopped;
