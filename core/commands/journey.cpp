@@ -22,6 +22,16 @@ std::set<PortRef> ports_on(const model::Fabric& fabric, std::span<const routing:
   return ports;
 }
 
+std::vector<Problem> gaps_at(const model::Fabric& fabric, const std::set<PortRef>& ports) {
+  std::vector<Problem> problems;
+  for (const model::Gap& gap : fabric.gaps) {
+    const model::Node& node = fabric.nodes[gap.at.node];
+    const bool is_of_node = gap.at.port == 0 && std::ranges::count(ports, gap.at.node, &PortRef::node) > 0;
+    if (is_of_node || ports.contains(gap.at)) problems.push_back({node.guid, node.name, gap.at.port, gap.what});
+  }
+  return problems;
+}
+
 void read_counters_at(Session& session, const Arguments& arguments, model::Fabric& fabric,
                       const std::set<PortRef>& ports) {
   if (arguments.has(from_option.name)) return;

@@ -13,6 +13,9 @@ void read_entries(Session& session, const Arguments& arguments, model::Fabric& f
 /// Both ends of every cable on these paths.
 std::set<model::PortRef> ports_on(const model::Fabric& fabric, std::span<const routing::Path> paths);
 
+/// What the sweep could not read of these ports, or of their nodes as a whole.
+std::vector<Problem> gaps_at(const model::Fabric& fabric, const std::set<model::PortRef>& ports);
+
 /// Of a live fabric, reads the counters of these ports.
 void read_counters_at(Session& session, const Arguments& arguments, model::Fabric& fabric,
                       const std::set<model::PortRef>& ports);

@@ -69,7 +69,9 @@ std::optional<Lid> group_in(const Arguments& arguments) {
 
 Result trace(Session& session, const Arguments& arguments) {
   const auto group = group_in(arguments);
-  Fabric fabric = routed_fabric(session, arguments, {}, {group ? Topic::multicast : Topic::routes});
+  Fabric fabric = routed_fabric(session, arguments,
+                                arguments.has(from_option.name) ? model::Topics{Topic::counters} : model::Topics(),
+                                {group ? Topic::multicast : Topic::routes});
   const End from = end_for(fabric, arguments.words[0]);
   const End to = end_for(fabric, arguments.words[1]);
   if (!group && !to.lid)
@@ -77,9 +79,15 @@ Result trace(Session& session, const Arguments& arguments) {
   const Lid lid = group ? *group : *to.lid;
   read_entries(session, arguments, fabric, {&lid, 1});
   const routing::Path path = (group ? routing::trace_multicast : routing::trace_unicast)(fabric, from.at, to.at, lid);
-  read_counters_at(session, arguments, fabric, ports_on(fabric, {&path, 1}));
+  const std::set<PortRef> ports = ports_on(fabric, {&path, 1});
+  read_counters_at(session, arguments, fabric, ports);
 
-  Result result{rows_of(fabric, path)};
+  Result result{rows_of(fabric, path), gaps_at(fabric, ports)};
+  for (const model::Unread& unread : fabric.unread) {
+    const model::Node& node = fabric.nodes[unread.at.node];
+    if (unread.topic == Topic::counters && ports.contains(unread.at))
+      result.problems.push_back({node.guid, node.name, unread.at.port, unread.why});
+  }
   if (path.hops.empty()) result.summary = "";
   const std::string route =
       fmt::format("The route from {} to {} ({})", end_label(fabric, from.at), end_label(fabric, to.at),

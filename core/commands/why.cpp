@@ -64,6 +64,8 @@ class Inquiry {
       collect::read_p_keys_at(session.engine(), session.settings(), fabric_, with_filters());
     judge_partitions();
     judge_links();
+    for (const Problem& gap : gaps_at(fabric_, ports_))
+      reasons_.push_back({Verdict::unknown, "incomplete", gap.describe()});
     std::ranges::stable_sort(reasons_, {}, &Reason::verdict);
   }
 
