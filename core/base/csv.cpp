@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/pasted_text.h"
 #include "base/text.h"
 
 namespace ibsh {
@@ -25,9 +26,7 @@ void add_line(CsvRow& row, std::string_view line, char separator) {
 }
 
 void tidy(std::string& cell) {
-  constexpr std::string_view no_break_space = "\xc2\xa0";
-  for (std::size_t at = 0; (at = cell.find(no_break_space, at)) != std::string::npos;)
-    cell.replace(at, no_break_space.size(), " ");
+  cell = with_plain_spaces(cell);
   // The mark that keeps a cell from being run as a formula is no part of its text.
   const bool is_marked = cell.starts_with('\'') && trim(std::string_view(cell).substr(1)).find_first_of("=+-@") == 0;
   cell = std::string(trim(std::string_view(cell).substr(is_marked ? 1 : 0)));

@@ -79,8 +79,8 @@ Words complete(Session& session, std::span<const std::string> words, std::string
     const Option* option = command->find_option(words[i]);
     if (option == nullptr) {
       given.push_back(words[i]);
-    } else if (!option->value_name.empty() && words[i].find('=') == std::string::npos && ++i == words.size()) {
-      return choices_in(option->value_name);
+    } else if (!option->value_name.empty() && words[i].find('=') == std::string::npos) {
+      if (++i == words.size()) return choices_in(option->value_name);
     }
   }
   const auto& parameters = command->parameters;

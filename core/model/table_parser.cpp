@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/line_stream.h"
 #include "base/number.h"
+#include "base/pasted_text.h"
 #include "base/text.h"
 
 namespace ibsh::model {
@@ -24,13 +25,8 @@ std::string_view take_word(std::string_view& rest) {
 class Parser {
  public:
   void take(std::string_view line, bool is_ended) {
-    // What was copied from a mail or a web page has them.
-    static const std::regex no_break_space("\xc2\xa0");
-    if (line.find("\xc2\xa0") != npos) {
-      take(std::regex_replace(std::string(line), no_break_space, " "), is_ended);
-      return;
-    }
-    const std::string_view text = trim(line);
+    const std::string plain = with_plain_spaces(line);
+    const std::string_view text = trim(plain);
     const bool is_entry = text.starts_with("0x") || text.starts_with("0X");
     is_cut_ = !is_ended && is_entry && !has_whole_port(text);
     if (text.empty() || text.starts_with('#') || is_cut_) return;
