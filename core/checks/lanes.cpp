@@ -1,9 +1,10 @@
+#include "checks/lanes.h"
+
 #include <fmt/format.h>
 
 #include <map>
 
 #include "base/text.h"
-#include "checks/family.h"
 
 namespace ibsh::checks {
 namespace {
@@ -11,13 +12,6 @@ namespace {
 using namespace wire;
 
 constexpr const char* code = "vl_mismatch";
-
-/// How many data VLs are in use; none for a code without a meaning.
-std::optional<unsigned> operational_vls(const PortInfo& info) {
-  const unsigned coded = port_info::operational_vls.get(info);
-  if (coded < 1 || coded > 5) return std::nullopt;
-  return std::min(1U << (coded - 1), highest_vl);
-}
 
 /// What is wrong with a port's tables, if anything.
 std::vector<std::string> faults_of(const model::Qos& qos, unsigned lanes) {
@@ -52,7 +46,15 @@ std::vector<std::string> faults_of(const model::Qos& qos, unsigned lanes) {
   return faults;
 }
 
-void check_ends(const model::Fabric& fabric, Findings& out) {
+}  // namespace
+
+std::optional<unsigned> operational_vls(const PortInfo& info) {
+  const unsigned coded = port_info::operational_vls.get(info);
+  if (coded < 1 || coded > 5) return std::nullopt;
+  return std::min(1U << (coded - 1), highest_vl);
+}
+
+void check_lane_counts(const model::Fabric& fabric, const Options& /*options*/, Findings& out) {
   for (const model::Link& link : fabric.links()) {
     if (state_of(fabric, link) != PortState::active) continue;
     const auto here = operational_vls(*fabric.port(link.a).info);
@@ -65,10 +67,8 @@ void check_ends(const model::Fabric& fabric, Findings& out) {
   }
 }
 
-}  // namespace
-
-void check_lanes(const model::Fabric& fabric, const Options& /*options*/, Findings& out) {
-  check_ends(fabric, out);
+void check_lanes(const model::Fabric& fabric, const Options& options, Findings& out) {
+  check_lane_counts(fabric, options, out);
   std::map<std::string, Findings> by_fault;
   for (const model::NodeId id : fabric.nodes_in_order()) {
     for (const PortNumber number : fabric.nodes[id].linked_ports()) {

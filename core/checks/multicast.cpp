@@ -40,6 +40,13 @@ Finding split_finding(const Fabric& fabric, std::uint16_t mlid, std::size_t memb
       hint);
 }
 
+Finding dead_end_finding(const Fabric& fabric, std::uint16_t mlid, PortRef at) {
+  return at_cable(fabric, at, Severity::error, "multicast_split",
+                  fmt::format("has no entry for MLID {:#x}, which {} sends to it; any members behind it are cut off",
+                              mlid, fabric.label(*fabric.port(at).peer)),
+                  hint);
+}
+
 /// One finding for each place, however many groups suffer there.
 class ByPlace {
  public:
@@ -75,6 +82,7 @@ void check_multicast(const Fabric& fabric, const Options& /*options*/, Findings&
     const routing::GroupAudit audit = audit_group(graph, mlid);
     if (!audit.loop.empty()) loops.add(loop_finding(fabric, mlid, audit));
     if (audit.split) splits.add(split_finding(fabric, mlid, audit.members, *audit.split));
+    for (const PortRef at : audit.dead_ends) splits.add(dead_end_finding(fabric, mlid, at));
   }
   std::move(loops).report(fabric, out);
   std::move(splits).report(fabric, out);

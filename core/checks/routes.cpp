@@ -146,12 +146,7 @@ void report_unjudged(const routing::SwitchGraph& graph, const routing::Audit& au
                    "read the tables again"});
   }
   if (!options.skipped.contains("port_state")) return;
-  std::set<PortRef> judged;
-  for (const routing::EndPort& end : destinations_in(graph)) judged.insert(end.at);
-  std::vector<std::string> others;
-  for (const routing::EndPort& end : graph.end_ports()) {
-    if (!judged.contains(end.at)) others.push_back(fabric.label(end.at));
-  }
+  const std::vector<std::string> others = unjudged_in(graph);
   if (others.empty()) return;
   out.push_back({Severity::warning,
                  "incomplete",

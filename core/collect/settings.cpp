@@ -34,6 +34,17 @@ class SettingsReader {
     courier_.run("reading pkeys");
   }
 
+  void read_sl2vl_at(std::span<const Turn> turns) {
+    std::map<PortRef, std::vector<PortNumber>> inputs;
+    for (const Turn& turn : std::set(turns.begin(), turns.end())) inputs[turn.out].push_back(turn.in);
+    for (const auto& [at, ports] : inputs) {
+      const auto qos = std::make_shared<model::Qos>();
+      fabric_.port(at).qos = qos;
+      read_sl2vl(at, ports, *qos);
+    }
+    courier_.run("reading qos");
+  }
+
   void read_manager(PortRef at) {
     if (!fabric_.claims_sm(at)) return;
     read_blocks<SmInfo>(Topic::managers, at, {0}, [this, at](std::span<const SmInfo> blocks) {
@@ -42,7 +53,7 @@ class SettingsReader {
     });
   }
 
-  /// Of end ports, and of the switch ports that filter an adapter's packets.
+  /// Of end ports, and of the switch ports that filter packets.
   void read_p_keys(PortRef at) {
     const model::Node& node = fabric_.nodes[at.node];
     const model::Port& port = fabric_.port(at);
@@ -53,7 +64,7 @@ class SettingsReader {
     }
     const bool enforces = port_info::partition_enforcement_inbound.get(*port.info) != 0 ||
                           port_info::partition_enforcement_outbound.get(*port.info) != 0;
-    if (!enforces || !port.peer || fabric_.nodes[port.peer->node].is_switch()) return;
+    if (!enforces || !port.peer) return;
     std::vector<PortRef>& enforcing = enforcing_[at.node];
     enforcing.push_back(at);
     if (enforcing.size() > 1) return;
@@ -70,8 +81,9 @@ class SettingsReader {
     if (port_info::vl_cap.get(info) <= 1) return;
     const auto qos = std::make_shared<model::Qos>();
     fabric_.port(at).qos = qos;
-    const auto& capabilities = node.end_port(at.port).info;
-    if (node.is_switch() || (capabilities->capability_mask & capability::sl_mapping) != 0) read_sl2vl(at, *qos);
+    std::vector<PortNumber> inputs = node.is_switch() ? node.linked_ports() : std::vector<PortNumber>{0};
+    std::erase(inputs, at.port);
+    if (has_sl2vl(fabric_, at)) read_sl2vl(at, inputs, *qos);
     read_arbitration(at, first_low_vl_arb_block, info.vl_arb_low_cap, qos->low);
     read_arbitration(at, first_high_vl_arb_block, info.vl_arb_high_cap, qos->high);
   }
@@ -112,10 +124,8 @@ class SettingsReader {
     });
   }
 
-  void read_sl2vl(PortRef at, model::Qos& qos) {
+  void read_sl2vl(PortRef at, const std::vector<PortNumber>& inputs, model::Qos& qos) {
     const model::Node& node = fabric_.nodes[at.node];
-    std::vector<PortNumber> inputs = node.is_switch() ? node.linked_ports() : std::vector<PortNumber>{0};
-    std::erase(inputs, at.port);
     std::vector<std::uint32_t> modifiers(inputs.size());
     std::ranges::transform(inputs, modifiers.begin(),
                            [&](PortNumber input) { return sl2vl_modifier(input, node.is_switch() ? at.port : 0); });
@@ -158,6 +168,17 @@ void read_settings(engine::Engine& engine, const engine::Settings& settings, mod
 void read_p_keys_at(engine::Engine& engine, const engine::Settings& settings, model::Fabric& fabric,
                     std::span<const PortRef> ports) {
   SettingsReader(engine, settings, fabric).read_p_keys_at(ports);
+}
+
+bool has_sl2vl(const model::Fabric& fabric, PortRef at) {
+  const auto& info = fabric.port(at).info;
+  if (at.port == 0 || !info || port_info::vl_cap.get(*info) <= 1) return false;
+  return fabric.nodes[at.node].is_switch() || (info->capability_mask & capability::sl_mapping) != 0;
+}
+
+void read_sl2vl_at(engine::Engine& engine, const engine::Settings& settings, model::Fabric& fabric,
+                   std::span<const Turn> turns) {
+  SettingsReader(engine, settings, fabric).read_sl2vl_at(turns);
 }
 
 }  // namespace ibsh::collect

@@ -34,10 +34,13 @@ NodeId place_of(const Fabric& fabric, Guid guid, PortNumber port = 0) {
 
 std::string gist(const Fabric& fabric, const model::Match& down) {
   const routing::Outage outage = routing::predict_outage(fabric, {&down, 1}, {});
-  const routing::SwitchGraph after(outage.after);
-  return fmt::format("{}; the busiest link then carries {} (now {}){}", verdict_on(fabric, outage),
-                     counted(most_routes(after, measure_load(after)), "route"), outage.most_routes,
-                     fabric.gaps.empty() ? "" : "; part of the fabric was not seen");
+  std::string text = verdict_on(fabric, outage);
+  if (!checks::lacks_sm(fabric)) {
+    const routing::SwitchGraph after(outage.after);
+    text += fmt::format("; the busiest link then carries {} (now {})",
+                        counted(most_routes(after, measure_load(after)), "route"), outage.most_routes);
+  }
+  return fabric.gaps.empty() ? text : text + "; part of the fabric was not seen";
 }
 
 /// Switches with the most hosts, then with the most routes; adapters last.
@@ -65,13 +68,22 @@ std::vector<std::string> labels_of(const Fabric& fabric, std::span<const model::
 }
 
 std::string verdict_on(const Fabric& fabric, const routing::Outage& outage) {
-  std::string text = outage.cut_off.empty()
-                         ? "no host is cut off"
-                         : fmt::format("{} cut off ({})", counted(outage.cut_off.size(), "host port"),
-                                       checks::some_of(labels_of(fabric, outage.cut_off)));
+  std::vector<std::string> losses;
+  if (!outage.cut_off.empty())
+    losses.push_back(fmt::format("{} cut off ({})", counted(outage.cut_off.size(), "host port"),
+                                 checks::some_of(labels_of(fabric, outage.cut_off))));
+  if (!outage.blind_ports.empty())
+    losses.push_back(fmt::format("what is behind {} is unknown, and may be cut off",
+                                 checks::some_of(labels_of(fabric, outage.blind_ports))));
+  std::string text = losses.empty() ? "no host is cut off" : join(losses, "; ");
   text += fmt::format("; {} of {} between hosts lost", outage.lost_routes, counted(outage.routes, "route"));
-  text += outage.cuts_off_sm ? "; the master SM is cut off, so nothing is mended unless a standby takes over"
-                             : " until the SM sweeps";
+  if (checks::lacks_sm(fabric)) {
+    text += "; no master SM runs, so nothing will mend the routes";
+  } else {
+    text += outage.cuts_off_sm ? "; the master SM is cut off, so nothing is mended unless a standby takes over"
+                               : " until the SM sweeps";
+  }
+  if (outage.broken_routes > 0) text += fmt::format("; {} more broken already", outage.broken_routes);
   if (outage.unknown_routes > 0) text += fmt::format("; {} more unknown", outage.unknown_routes);
   return text;
 }

@@ -102,7 +102,8 @@ std::vector<Command> route_commands() {
         from_option},
        "Say what losing cables or switches would do",
        "It changes nothing. It gives the hosts that are cut off, the routes that are lost until the SM sweeps, and the "
-       "load once min-hop has mended them. As a command it exits with 1 if a host or the SM is cut off.",
+       "load once min-hop has mended them. As a command it exits with 1 if a host or the SM is or may be cut off, or "
+       "if routes are lost and no SM runs.",
        "ib routes whatif -down spine1 leaf2/7",
        show_whatif},
   };

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "base/text.h"
+#include "checks/family.h"
 #include "commands/outage_preview.h"
 #include "commands/route_source.h"
 #include "report/tiers.h"
@@ -30,6 +31,7 @@ class LoadReport {
     std::ranges::stable_sort(ways_, std::greater(), &Way::routes);
   }
 
+  const routing::SwitchGraph& graph() const { return graph_; }
   const routing::Load& load() const { return load_; }
 
   List tier_rows() const {
@@ -150,6 +152,11 @@ Result show_load(Session& session, const Arguments& arguments) {
         {.message = fmt::format("not counted: {} that do not arrive, and {} unknown. See `ib routes verify`",
                                 counted(load.broken, "route"), load.unknown)});
   }
+  if (const std::vector<std::string> others = unjudged_in(report.graph()); !others.empty()) {
+    result.problems.push_back(
+        {.message = fmt::format("not counted: the routes of {} without a LID of their own or an Active link: {}",
+                                counted(others.size(), "port"), checks::some_of(others))});
+  }
   return result;
 }
 
@@ -173,14 +180,17 @@ Result show_whatif(Session& session, const Arguments& arguments) {
                 {"most_before", outage.most_routes},
                 {"most_after", after.most()},
                 {"tiers", after.tier_rows()}};
-  Result result{.problems = problems_in(fabric), .has_findings = !cut_off.empty() || outage.cuts_off_sm};
+  const bool lacks_sm = checks::lacks_sm(fabric);
+  Result result{.problems = problems_in(fabric),
+                .has_findings = !cut_off.empty() || !outage.blind_ports.empty() || outage.cuts_off_sm ||
+                                (lacks_sm && outage.lost_routes > 0)};
   record.push_back({"busiest", after.link_rows(worst_links / 2, false)});
   result.summary = record;
   record.back().value = after.link_rows(worst_links, true);
   result.value = std::move(record);
   result.footer =
-      fmt::format("In short: {}.\nWhat follows the sweep is as min-hop routes it; other engines may differ.",
-                  verdict_on(fabric, outage));
+      fmt::format("In short: {}.\n{} is as min-hop routes it; other engines may differ.", verdict_on(fabric, outage),
+                  lacks_sm ? "The load afterwards needs an SM, and" : "What follows the sweep");
   return result;
 }
 

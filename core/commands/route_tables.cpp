@@ -7,6 +7,7 @@
 #include "model/lid_owners.h"
 #include "model/table_file.h"
 #include "routing/hops.h"
+#include "routing/trace.h"
 
 namespace ibsh::commands {
 namespace {
@@ -124,7 +125,7 @@ model::Topics table_topics(bool with_unicast, bool with_multicast) {
 /// The switch that a target is, or hangs on.
 routing::SwitchIndex switch_for(const routing::SwitchGraph& graph, std::string_view text) {
   const model::PortRef at = end_for(graph.fabric(), text).at;
-  const routing::SwitchIndex index = graph.index_of(graph.fabric().port(at).peer.value_or(at).node);
+  const routing::SwitchIndex index = graph.index_of(routing::home_of(graph.fabric(), at).node);
   if (index == routing::no_switch) fail(ErrorKind::target, "{} is on no switch", graph.fabric().label(at));
   return index;
 }

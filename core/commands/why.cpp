@@ -1,9 +1,9 @@
 #include "commands/why.h"
 
 #include "base/text.h"
-#include "checks/family.h"
-#include "collect/settings.h"
+#include "checks/lanes.h"
 #include "commands/journey.h"
+#include "commands/why_filters.h"
 #include "model/lid_owners.h"
 #include "model/traits.h"
 
@@ -16,19 +16,10 @@ using model::Topic;
 using routing::Fate;
 using routing::Path;
 
-/// Worst first.
-enum class Verdict : std::uint8_t { broken, unknown, degraded, ok };
-
 std::string to_string(Verdict verdict) {
   constexpr std::array names{"broken", "unknown", "degraded", "ok"};
   return names[static_cast<std::size_t>(verdict)];
 }
-
-struct Reason {
-  Verdict verdict;
-  std::string code;
-  std::string message;
-};
 
 std::vector<Lid> lids_of(const model::Port& port) {
   std::vector<Lid> lids;
@@ -51,18 +42,19 @@ class Inquiry {
  public:
   Inquiry(Session& session, const Arguments& arguments)
       : fabric_(routed_fabric(session, arguments, {Topic::managers})),
-        ends_{end_for(fabric_, arguments.words[0]).at, end_for(fabric_, arguments.words[1]).at} {
-    std::vector<Lid> lids = lids_of(fabric_.port(ends_[0]));
-    std::ranges::copy(lids_of(fabric_.port(ends_[1])), std::back_inserter(lids));
+        trip_{.ends = {end_for(fabric_, arguments.words[0]).at, end_for(fabric_, arguments.words[1]).at}} {
+    std::vector<Lid> lids = lids_of(fabric_.port(trip_.ends[0]));
+    std::ranges::copy(lids_of(fabric_.port(trip_.ends[1])), std::back_inserter(lids));
     read_entries(session, arguments, fabric_, lids);
-    there_ = follow(ends_[0], ends_[1]);
-    back_ = follow(ends_[1], ends_[0]);
+    there_ = follow(trip_.ends[0], trip_.ends[1]);
+    back_ = follow(trip_.ends[1], trip_.ends[0]);
     ports_ = ports_on(fabric_, paths_);
     read_counters_at(session, arguments, fabric_, ports_);
-    ports_.insert(ends_.begin(), ends_.end());
-    if (!arguments.has(from_option.name))
-      collect::read_p_keys_at(session.engine(), session.settings(), fabric_, with_filters());
-    judge_partitions();
+    ports_.insert(trip_.ends.begin(), trip_.ends.end());
+    const bool is_live = !arguments.has(from_option.name);
+    if (is_live) read_filters(session, fabric_, trip_);
+    partitions_ = judge_partitions(fabric_, trip_, reasons_);
+    judge_service_levels(fabric_, trip_, is_live, reasons_);
     judge_links();
     for (const Problem& gap : gaps_at(fabric_, ports_))
       reasons_.push_back({Verdict::unknown, "incomplete", gap.describe()});
@@ -78,10 +70,10 @@ class Inquiry {
     const auto narrowest = narrowest_link();
     Result result{Record{
         {"verdict", to_string(verdict)},
-        {"reason",
-         reasons_.empty() ? "the routes arrive both ways, and nothing on them is at fault" : reasons_.front().message},
-        {"from", end_label(fabric_, ends_[0])},
-        {"to", end_label(fabric_, ends_[1])},
+        {"reason", verdict == Verdict::ok ? "the routes arrive both ways, and nothing on them is at fault"
+                                          : reasons_.front().message},
+        {"from", end_label(fabric_, trip_.ends[0])},
+        {"to", end_label(fabric_, trip_.ends[1])},
         {"there", there_},
         {"back", back_},
         {"rate", narrowest ? Value(model::rate_text(rate_of(fabric_, *narrowest))) : Value()},
@@ -124,52 +116,30 @@ class Inquiry {
     }
     text += paths.front().fate == Fate::delivered ? end_label(fabric_, to)
                                                   : fmt::format("({})", to_string(paths.front().fate));
+    trip_.to_base_lids.push_back(paths.front());
+    trip_.to_further_lids.insert(trip_.to_further_lids.end(), paths.begin() + 1, paths.end());
     std::ranges::move(paths, std::back_inserter(paths_));
     return text;
   }
 
-  /// The two ends, and the switch ports that may filter their packets.
-  std::vector<PortRef> with_filters() const {
-    std::vector<PortRef> ports(ends_.begin(), ends_.end());
-    for (const PortRef end : ends_) {
-      if (fabric_.port(end).peer) ports.push_back(*fabric_.port(end).peer);
-    }
-    return ports;
-  }
-
-  void judge_partitions() {
-    constexpr unsigned full_member = 0x8000;
-    const auto& keys = fabric_.port(ends_[0]).p_keys;
-    const auto& others = fabric_.port(ends_[1]).p_keys;
-    if (!keys || !others) {
-      reasons_.push_back({Verdict::unknown, "incomplete", "their partitions are unknown"});
-      return;
-    }
-    std::set<unsigned> usable;
-    std::string obstacle = "they have no partition in common";
-    for (const unsigned key : *keys) {
-      const unsigned partition = key & ~full_member;
-      const auto is_in_it = [&](unsigned other) { return partition != 0 && (other & ~full_member) == partition; };
-      for (const unsigned other : *others) {
-        if (!is_in_it(other)) continue;
-        const std::vector<PortRef> ports = with_filters();
-        const auto filter = std::ranges::find_if(ports, [&](PortRef at) {
-          return fabric_.port(at).p_keys && std::ranges::none_of(*fabric_.port(at).p_keys, is_in_it);
-        });
-        if (((key | other) & full_member) == 0) {
-          obstacle = fmt::format("both are limited members of partition {:#06x}, and those cannot talk to each other",
-                                 partition);
-        } else if (filter != ports.end()) {
-          obstacle = fmt::format("{} filters out their partition {:#06x}", fabric_.label(*filter), partition);
-        } else {
-          usable.insert(partition);
-        }
+  /// A finding names only two of those that share an address, so a third is asked about here.
+  void judge_address(PortRef end, const model::LidOwners& owners) {
+    const model::Port& port = fabric_.port(end);
+    if (fabric_.is_disputed(fabric_.nodes[end.node].guid))
+      reasons_.push_back({Verdict::broken, "duplicate_guid", end_label(fabric_, end) + ": another node has its GUID"});
+    for (const Lid lid : lids_of(port)) {
+      std::vector<std::string> others;
+      for (const PortRef at : owners.of(lid)) {
+        // The planes of one aggregated port share its GUID and its LID.
+        const bool is_same = at == end || (at.node == end.node && port.guid && fabric_.port(at).guid == port.guid);
+        if (!is_same) others.push_back(end_label(fabric_, at));
       }
+      if (others.empty()) continue;
+      reasons_.push_back(
+          {Verdict::broken, "duplicate_lid",
+           fmt::format("{}: LID {} also belongs to {}", end_label(fabric_, end), lid.value, checks::some_of(others))});
+      break;
     }
-    List names;
-    for (const unsigned partition : usable) names.emplace_back(fmt::format("{:#06x}", partition));
-    partitions_ = std::move(names);
-    if (usable.empty()) reasons_.push_back({Verdict::broken, "pkey", obstacle});
   }
 
   /// What `ib check` would say of the ports on the way.
@@ -180,17 +150,25 @@ class Inquiry {
       }
     }
     checks::Findings findings;
-    for (const auto check : {checks::check_addresses, checks::check_mtus, checks::check_rates, checks::check_counters})
+    for (const auto check : {checks::check_addresses, checks::check_mtus, checks::check_lane_counts,
+                             checks::check_rates, checks::check_counters})
       check(fabric_, {}, findings);
     const auto is_on_the_way = [&](const std::optional<checks::Place>& place) {
       return place && ports_.contains({place->node, place->port.value_or(0)});
     };
+    std::set<PortRef> unnamed(trip_.ends.begin(), trip_.ends.end());
     for (const checks::Finding& finding : findings) {
       if (finding.severity == checks::Severity::info || !(is_on_the_way(finding.at) || is_on_the_way(finding.peer)))
         continue;
-      reasons_.push_back({finding.code.starts_with("duplicate") ? Verdict::broken : Verdict::degraded, finding.code,
+      const bool is_duplicate = finding.code.starts_with("duplicate");
+      for (const auto& place : {finding.at, finding.peer}) {
+        if (is_duplicate && place) unnamed.erase({place->node, place->port.value_or(0)});
+      }
+      reasons_.push_back({is_duplicate ? Verdict::broken : Verdict::degraded, finding.code,
                           label(fabric_, *finding.at) + ": " + finding.message});
     }
+    const model::LidOwners owners(fabric_);
+    for (const PortRef end : unnamed) judge_address(end, owners);
     if (checks::lacks_sm(fabric_))
       reasons_.push_back(
           {Verdict::degraded, "no_sm", "no master SM answers, so new connections cannot look up their path"});
@@ -228,7 +206,7 @@ class Inquiry {
   }
 
   Fabric fabric_;
-  std::array<PortRef, 2> ends_;
+  RoundTrip trip_;
   std::vector<Path> paths_;
   std::set<PortRef> ports_;
   Value there_;

@@ -150,4 +150,14 @@ class Auditor {
 
 Audit audit_routes(const SwitchGraph& graph, bool uses_qos) { return Auditor(graph, uses_qos).run(); }
 
+std::vector<std::string> unjudged_in(const SwitchGraph& graph) {
+  std::set<model::PortRef> judged;
+  for (const EndPort& end : destinations_in(graph)) judged.insert(end.at);
+  std::vector<std::string> others;
+  for (const EndPort& end : graph.end_ports()) {
+    if (!judged.contains(end.at)) others.push_back(graph.fabric().label(end.at));
+  }
+  return others;
+}
+
 }  // namespace ibsh::routing

@@ -49,4 +49,7 @@ struct Audit {
 /// Follows the routes between all `destinations_in(graph)`, in time proportional to the table entries.
 Audit audit_routes(const SwitchGraph& graph, bool uses_qos);
 
+/// The labels of the other end ports: those without a LID of their own or an Active link.
+std::vector<std::string> unjudged_in(const SwitchGraph& graph);
+
 }  // namespace ibsh::routing

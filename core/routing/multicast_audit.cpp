@@ -11,7 +11,12 @@ using model::PortRef;
 class Tree {
  public:
   Tree(const SwitchGraph& graph, std::uint16_t mlid)
-      : graph_(graph), ports_(graph.size()), members_(graph.size()), onward_(graph.size()), back_(graph.size()) {
+      : graph_(graph),
+        mlid_(mlid),
+        ports_(graph.size()),
+        members_(graph.size()),
+        onward_(graph.size()),
+        back_(graph.size()) {
     for (SwitchIndex index = 0; index < graph.size(); ++index) {
       const model::Forwarding& tables = tables_of(graph.node(index));
       is_known_ &= tables.knows(mlid);
@@ -29,6 +34,12 @@ class Tree {
     for (const Channel channel : find_cycle(graph_.channel_count(), links_, successors))
       result.loop.push_back(graph_.port_of(channel));
     if (is_known_) result.split = split(result.members);
+    std::set<model::NodeId> named;
+    if (result.split && result.split->gap) named.insert(result.split->gap->node);
+    for (const Gap& gap : gaps_) {
+      const bool lacks_entry = ports_[gap.near].empty() && tables_of(graph_.node(gap.near)).knows(mlid_);
+      if (lacks_entry && named.insert(gap.at.node).second) result.dead_ends.push_back(gap.at);
+    }
     return result;
   }
 
@@ -117,6 +128,7 @@ class Tree {
   }
 
   const SwitchGraph& graph_;
+  std::uint16_t mlid_;
   bool is_known_ = true;
   std::vector<std::span<const PortNumber>> ports_;
   std::vector<std::vector<PortRef>> members_;

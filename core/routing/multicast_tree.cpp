@@ -2,6 +2,8 @@
 
 #include <map>
 
+#include "routing/trace.h"
+
 namespace ibsh::routing {
 
 using model::PortRef;
@@ -11,7 +13,7 @@ std::set<PortRef> multicast_tree(const SwitchGraph& graph, const HopTable& hops,
   std::map<SwitchIndex, std::set<PortNumber>> homes;
   std::size_t attached = 0;
   for (const PortRef member : members) {
-    const PortRef home = graph.fabric().port(member).peer.value_or(member);
+    const PortRef home = home_of(graph.fabric(), member);
     if (graph.index_of(home.node) == no_switch) continue;
     homes[graph.index_of(home.node)].insert(home.port);
     ++attached;

@@ -1,6 +1,10 @@
 #include "routing/outage.h"
 
+#include <map>
+
+#include "model/traits.h"
 #include "routing/load.h"
+#include "routing/trace.h"
 
 namespace ibsh::routing {
 namespace {
@@ -18,30 +22,56 @@ void unplug(Fabric& fabric, PortRef at) {
   }
 }
 
-/// By switch, whether it is in the part of the fabric that has the most hosts; of equal parts, the local port's.
-std::vector<bool> main_part(const SwitchGraph& graph) {
-  const Fabric& fabric = graph.fabric();
-  const SwitchIndex local = graph.index_of(fabric.port(fabric.origin).peer.value_or(fabric.origin).node);
-  std::vector<SwitchIndex> part_of(graph.size(), no_switch);
-  std::vector<std::pair<std::size_t, bool>> weights(graph.size());
-  for (SwitchIndex start = 0; start < graph.size(); ++start) {
-    for (std::vector<SwitchIndex> pending{start}; !pending.empty();) {
-      const SwitchIndex here = pending.back();
-      pending.pop_back();
-      if (part_of[here] != no_switch) continue;
-      part_of[here] = start;
-      weights[start].second |= here == local;
-      for (const Exit& exit : graph.exits(here)) {
-        weights[start].first += exit.is_to_end_port ? 1 : 0;
-        if (exit.next != no_switch && exit.passage == Passage::open) pending.push_back(exit.next);
+/// The sets of switches that links join. Each is named by its first switch.
+struct Pieces {
+  Pieces(const SwitchGraph& graph, bool needs_active_links) : of(graph.size(), no_switch), weights(graph.size()) {
+    const SwitchIndex local = graph.index_of(home_of(graph.fabric(), graph.fabric().origin).node);
+    for (SwitchIndex start = 0; start < graph.size(); ++start) {
+      for (std::vector<SwitchIndex> pending{start}; !pending.empty();) {
+        const SwitchIndex here = pending.back();
+        pending.pop_back();
+        if (of[here] != no_switch) continue;
+        of[here] = start;
+        weights[start].second |= here == local;
+        for (const Exit& exit : graph.exits(here)) {
+          weights[start].first += exit.is_to_end_port ? 1 : 0;
+          if (exit.next != no_switch && (!needs_active_links || exit.passage == Passage::open))
+            pending.push_back(exit.next);
+        }
       }
     }
   }
-  const auto heaviest = static_cast<SwitchIndex>(std::ranges::max_element(weights) - weights.begin());
-  std::vector<bool> is_inside;
-  is_inside.reserve(part_of.size());
-  for (const SwitchIndex part : part_of) is_inside.push_back(part == heaviest);
-  return is_inside;
+
+  std::vector<SwitchIndex> of;                        ///< by switch
+  std::vector<std::pair<std::size_t, bool>> weights;  ///< by piece: its hosts, and whether the local port is on it
+};
+
+/// By switch, whether it is parted from the heaviest remnant of the piece that it was in. Cables count in any state, so
+/// that a fabric in Init has pieces too; and Active links count alone, since a spare in Init carries nothing.
+std::vector<bool> parted_switches(const SwitchGraph& before, const SwitchGraph& after) {
+  std::vector<bool> is_parted(before.size());
+  for (const bool needs_active_links : {false, true}) {
+    const Pieces old(before, needs_active_links);
+    const Pieces left(after, needs_active_links);
+    std::map<SwitchIndex, SwitchIndex> heirs;
+    for (SwitchIndex index = 0; index < before.size(); ++index) {
+      SwitchIndex& heir = heirs.try_emplace(old.of[index], left.of[index]).first->second;
+      if (left.weights[left.of[index]] > left.weights[heir]) heir = left.of[index];
+    }
+    for (SwitchIndex index = 0; index < before.size(); ++index) {
+      if (left.of[index] != heirs[old.of[index]]) is_parted[index] = true;
+    }
+  }
+  return is_parted;
+}
+
+void cut_off(const Fabric& fabric, PortRef end, Outage& outage) {
+  const model::Node& node = fabric.nodes[end.node];
+  if (!node.is_switch() && !is_aggregation_node(node)) outage.cut_off.push_back(end);
+  const auto& manager = fabric.port(end).manager;
+  outage.cuts_off_sm |= manager ? manager->state == wire::SmState::master : fabric.claims_sm(end);
+  // The SM takes away the routes to what it no longer finds.
+  outage.after.port(end).lid.reset();
 }
 
 /// Before the SM has swept.
@@ -53,16 +83,21 @@ void assess(const Fabric& fabric, Outage& outage) {
   outage.most_routes = most_routes(before, load);
   outage.unknown_routes = load.unknown;
   outage.lost_routes = load.delivered - measure_load(after).delivered;
-  const std::vector<bool> was_inside = main_part(before);
-  const std::vector<bool> is_inside = main_part(after);
-  for (const EndPort& end : before.end_ports()) {
-    const bool stays = is_inside[end.home] && (!end.is_cabled() || outage.after.port(end.at).peer);
-    if (stays) continue;
-    if (end.is_host && was_inside[end.home]) outage.cut_off.push_back(end.at);
-    const auto& manager = fabric.port(end.at).manager;
-    outage.cuts_off_sm |= manager ? manager->state == wire::SmState::master : fabric.claims_sm(end.at);
-    // The SM takes away the routes to what it no longer finds.
-    outage.after.port(end.at).lid.reset();
+  outage.broken_routes = load.broken;
+  const std::vector<bool> is_parted = parted_switches(before, after);
+  const auto is_on_parted_switch = [&](PortRef at) {
+    return before.index_of(at.node) != no_switch && is_parted[before.index_of(at.node)];
+  };
+  for (const model::NodeId id : fabric.nodes_in_order()) {
+    if (is_on_parted_switch({id, 0})) cut_off(fabric, {id, 0}, outage);
+    const std::vector<PortNumber> kept = outage.after.nodes[id].linked_ports();
+    for (const PortNumber number : fabric.nodes[id].linked_ports()) {
+      const PortRef at{id, number};
+      const bool is_unplugged = std::ranges::count(kept, number) == 0;
+      if (!fabric.port(at).peer && (is_unplugged || is_on_parted_switch(at))) outage.blind_ports.push_back(at);
+      if (!fabric.nodes[id].is_switch() && (is_unplugged || is_on_parted_switch(home_of(fabric, at))))
+        cut_off(fabric, at, outage);
+    }
   }
 }
 

@@ -44,9 +44,6 @@ std::optional<Path> without_switches(const Fabric& fabric, PortRef from, PortRef
   return arrived(fabric, path, peer, to);
 }
 
-/// The switch port that an end port hangs on, or is.
-PortRef home_of(const Fabric& fabric, PortRef end) { return fabric.port(end).peer.value_or(end); }
-
 /// The way by which a group's packet first reaches each switch.
 struct Flood {
   Flood(const SwitchGraph& graph, PortRef entry, Lid mlid) : ways(graph.size()) {
@@ -74,6 +71,8 @@ struct Flood {
 };
 
 }  // namespace
+
+PortRef home_of(const Fabric& fabric, PortRef end) { return fabric.port(end).peer.value_or(end); }
 
 std::string why_dead(const Fabric& fabric, PortRef at) {
   if (at.port >= fabric.nodes[at.node].ports.size()) return "does not exist";

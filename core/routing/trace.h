@@ -18,6 +18,9 @@ struct Path {
   std::string why;  ///< unless it is delivered: what happens at the last hop, or without one at the source
 };
 
+/// The switch port that an end port hangs on, or is. Without a switch, the port across its cable or else itself.
+model::PortRef home_of(const model::Fabric& fabric, model::PortRef end);
+
 /// Both are end ports, and `lid` is one of `to`'s.
 Path trace_unicast(const model::Fabric& fabric, model::PortRef from, model::PortRef to, Lid lid);
 /// The way of the copy that reaches `to`; if none does, of the one that comes nearest.
