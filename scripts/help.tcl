@@ -233,7 +233,7 @@ proc ::ibsh::QueryHelp {object methods} {
         append text [concat $object $method $argument] \n
     }
     append text "\nA query returns a handle for each record, or none, and then `sacStatus` tells why. "
-    append text "[IbisClass $object]_$frees\nfrees a handle. MASK is a Tcl integer, so hex needs 0x.\n"
+    append text "[IbisClass $object]_$frees\nfrees a handle. MASK is decimal, or hex if it starts with 0 or has a letter.\n"
     if {$name eq ""} {
         return [list $text "$object [lindex $methods 0]; sacStatus"]
     }

@@ -54,10 +54,12 @@ class RowReader {
 }  // namespace
 
 void from_tcl(Tcl_Obj* object, ComponentMask& mask) {
-  Tcl_WideInt number = 0;
-  if (Tcl_GetWideIntFromObj(nullptr, object, &number) != TCL_OK || trim(view_of(object)).starts_with('-'))
-    fail(ErrorKind::value, "{} is not a mask of up to 64 bits; hex needs 0x", quote(view_of(object)));
-  mask.bits = static_cast<std::uint64_t>(number);
+  // ibis reads every mask as hex. But plain digits are what `expr` and ibis's own constants give, so they are decimal.
+  const std::string_view text = trim(view_of(object));
+  const bool is_decimal = !text.starts_with('0') && text.find_first_not_of("0123456789") == std::string_view::npos;
+  const auto bits = try_parse_number(text, is_decimal ? Radix::decimal : Radix::hex);
+  if (!bits) fail(ErrorKind::value, "{} is not a mask of up to 64 bits, such as 48 or 0x30", quote(text));
+  mask.bits = *bits;
 }
 
 Tcl_Obj* to_tcl(const LftBlock& block) {

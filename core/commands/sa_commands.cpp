@@ -1,3 +1,5 @@
+#include <bit>
+
 #include "base/text.h"
 #include "commands/locate.h"
 #include "commands/membership.h"
@@ -12,6 +14,22 @@ namespace {
 using Kind = RecordField::Kind;
 using namespace wire;
 
+using Data = std::span<const std::uint8_t>;
+
+Value shown_for(const RecordField& field, std::uint64_t code) { return field.codec.show(code, field.bits); }
+
+bool is_plain_number(const RecordField& field) {
+  const Value most = shown_for(field, field.bits.most());
+  return most.as<std::uint64_t>() != nullptr && *most.as<std::uint64_t>() == field.bits.most();
+}
+
+bool is_empty_list(const Value& value) { return value.as<List>() != nullptr && value.as<List>()->empty(); }
+
+std::uint64_t parse_set(const RecordField& field, std::string_view text) {
+  if (trim(text).empty() || equal_ignoring_case(text, "none")) return 0;
+  return field.codec.parse(equal_ignoring_case(text, "all") ? join(field.codec.words, " ") : text, field.bits);
+}
+
 /// A query may give any value that a field shows, and not only those that `ib set` may write.
 std::uint64_t parse_code(const RecordField& field, std::string_view text) {
   if (field.name.ends_with("guid")) {
@@ -19,9 +37,14 @@ std::uint64_t parse_code(const RecordField& field, std::string_view text) {
     if (!guid) fail(ErrorKind::value, "{} is not a GUID such as 0x0002c90300080e84", quote(text));
     return guid->value;
   }
+  if (field.compared == 0) return field.codec.parse(text, field.bits);
+  const Value zero = shown_for(field, 0);
+  if (zero.as<bool>() != nullptr) return codec::flag().parse(text, field.bits);
+  if (zero.as<List>() != nullptr) return parse_set(field, text);
+  if (is_plain_number(field)) return codec::number().parse(text, field.bits);
   std::vector<std::string> names;
   for (std::uint64_t code = 0; field.bits.width <= 8 && code <= field.bits.most(); ++code) {
-    const Value shown = field.codec.show(code, field.bits);
+    const Value shown = shown_for(field, code);
     const auto* name = shown.as<std::string>();
     if (name == nullptr || name->starts_with("0x") || name->starts_with("unknown")) continue;
     if (equal_ignoring_case(*name, text)) return code;
@@ -46,15 +69,47 @@ class QueryBuilder {
       fail(ErrorKind::usage, "{} records cannot be picked by {}{}", view_.name, quote(name.substr(0, name.find('='))),
            !near.empty() || names.empty() ? near : "; use one of " + join(names, ", "));
     }
-    const std::uint64_t mask = view_.type->mask_of(field->bits);
-    if ((query.mask & mask) != 0) fail(ErrorKind::usage, "{} is given twice", name);
-    query.mask |= mask;
+    note(*field);
     within(name, [&] { read(*field, text); });
+    if (!can_send(*field)) return;
+    query.mask |= view_.type->mask_of(field->bits);
+    if (component_of(*field).match == Component::Match::all_bits) query.modifier = match_capability_bits;
+  }
+
+  /// Whether the record has the codes that were given, be they sent or not.
+  bool accepts(Data record) const {
+    return std::ranges::all_of(given_, [&](const RecordField* field) {
+      if (field->kind != Kind::code) return true;
+      if (wants_empty_list(*field)) return is_empty_list(field->show(record));
+      const std::uint64_t wanted = field->bits.get(query.data);
+      const bool may_have_more = component_of(*field).match == Component::Match::all_bits;
+      return ((field->bits.get(record) ^ wanted) & (may_have_more ? wanted : field->compared)) == 0;
+    });
   }
 
   mgmt::SaQuery query;
 
  private:
+  void note(const RecordField& field) {
+    if (std::ranges::count(given_, field.bits.offset, [](const RecordField* each) { return each->bits.offset; }) > 0)
+      fail(ErrorKind::usage, "{} is given twice", field.name);
+    given_.push_back(&field);
+  }
+
+  const Component& component_of(const RecordField& field) const {
+    return view_.type->components[static_cast<std::size_t>(std::countr_zero(view_.type->mask_of(field.bits)))];
+  }
+
+  /// More than one code may stand for it.
+  bool wants_empty_list(const RecordField& field) const { return is_empty_list(field.show(query.data)); }
+
+  /// Not if the SA would then drop records that match.
+  bool can_send(const RecordField& field) const {
+    // OpenSM looks for a base LID only at the record's own LID, and wants an equal CapabilityMask2.
+    if (field.name == "base_lid" || field.name == "capability_mask2") return false;
+    return component_of(field).bits.width <= field.bits.width && !wants_empty_list(field);
+  }
+
   void read(const RecordField& field, const std::string& text) {
     const std::size_t offset = field.bits.offset / 8;
     switch (field.kind) {
@@ -80,10 +135,10 @@ class QueryBuilder {
     }
     field.bits.set(query.data, lid->value);
     if (!port || field.port_field.empty()) return;
-    const BitSpan bits = view_.find_field(field.port_field)->bits;
-    if ((query.mask & view_.type->mask_of(bits)) != 0) fail(ErrorKind::usage, "{} is given twice", field.port_field);
-    bits.set(query.data, *port);
-    query.mask |= view_.type->mask_of(bits);
+    const RecordField& port_field = *view_.find_field(field.port_field);
+    note(port_field);
+    port_field.bits.set(query.data, *port);
+    query.mask |= view_.type->mask_of(port_field.bits);
   }
 
   WireGid gid_for(const RecordField& field, const std::string& text) {
@@ -95,6 +150,7 @@ class QueryBuilder {
 
   Session& session_;
   const RecordView& view_;
+  std::vector<const RecordField*> given_;
 };
 
 /// What a table shows: one record in full, or the main columns of several.
@@ -136,7 +192,9 @@ Result query_sa(Session& session, const Arguments& arguments) {
     query.with(&PathRecord::slid, sa.port().lid.value_or(Lid{}).value);
 
   List rows;
-  for (const auto& record : sa.read(query)) rows.emplace_back(view->show(record, arguments.has("show-keys")));
+  for (const auto& record : sa.read(query)) {
+    if (builder.accepts(record)) rows.emplace_back(view->show(record, arguments.has("show-keys")));
+  }
   if (rows.empty()) return {List(), std::move(sa.problems), "no record matches"};
   Value summary = summarize(*view, rows, given);
   Result result{std::move(rows), std::move(sa.problems), std::move(summary)};

@@ -21,6 +21,17 @@ RecordField code(std::string_view name, Place place, const Codec& codec = codec:
   return coded(name, span_of(place), codec);
 }
 
+RecordField comparing(std::uint64_t bits, RecordField field) {
+  field.compared = bits;
+  return field;
+}
+
+/// The SA sets the membership bit as it sees fit.
+template <class Place>
+RecordField partition(Place place) {
+  return comparing(all_ones(15), code("pkey", place, codec::hex()));
+}
+
 template <class Place>
 RecordField lid(std::string_view name, Place place, std::string_view port_field = {}) {
   RecordField field = coded(name, span_of(place), codec::number(), Kind::lid);
@@ -58,13 +69,15 @@ RecordField list(std::string_view name, Place place, unsigned count, unsigned wi
 }
 
 /// A value that shares its byte with a selector, which a query sets to "exactly".
-Codec with_selector(const Codec& inner) {
+template <class Place>
+RecordField with_selector(std::string_view name, Place place, const Codec& inner) {
   constexpr BitSpan value{0, selected::value_bits};
-  return {[=](std::uint64_t byte, BitSpan /*bits*/) { return inner.show(byte & value.most(), value); },
-          [=](std::string_view typed, BitSpan /*bits*/) {
-            return selected::exactly(static_cast<unsigned>(inner.parse(typed, value)));
-          },
-          inner.words};
+  const Codec codec{[=](std::uint64_t byte, BitSpan /*bits*/) { return inner.show(byte & value.most(), value); },
+                    [=](std::string_view typed, BitSpan /*bits*/) {
+                      return selected::exactly(static_cast<unsigned>(inner.parse(typed, value)));
+                    },
+                    inner.words};
+  return comparing(value.most(), code(name, place, codec));
 }
 
 Codec gbps() {
@@ -99,18 +112,18 @@ Fields path_fields() {
           lid("dlid", &Path::dlid),
           gid("sgid", &Path::sgid),
           gid("dgid", &Path::dgid),
-          code("pkey", &Path::pkey, codec::hex()),
+          partition(&Path::pkey),
           code("sl", path::sl),
-          code("mtu", &Path::mtu, with_selector(codec::mtu())),
-          code("rate", &Path::rate, with_selector(gbps())),
-          code("packet_life", &Path::pkt_life, with_selector(codec::number())),
+          with_selector("mtu", &Path::mtu, codec::mtu()),
+          with_selector("rate", &Path::rate, gbps()),
+          with_selector("packet_life", &Path::pkt_life, codec::number()),
           code("reversible", path::reversible, codec::flag()),
-          code("service_id", &Path::service_id, codec::hex()),
-          code("qos_class", path::qos_class),
+          comparing(0, code("service_id", &Path::service_id, codec::hex())),
+          comparing(0, code("qos_class", path::qos_class)),
           code("traffic_class", &Path::tclass),
           code("flow_label", path::flow_label),
           code("hop_limit", path::hop_limit),
-          code("num_paths", path::count),
+          comparing(0, code("num_paths", path::count, codec::number(1))),
           coded("preference", span_of(&Path::preference), codec::number(), Kind::shown)};
 }
 
@@ -125,12 +138,12 @@ Fields member_fields() {
           code("mlid", &Member::mlid, codec::hex()),
           gid("port_gid", &Member::port_gid),
           coded("join_state", span_of(member::join_state), states, Kind::shown),
-          code("pkey", &Member::pkey, codec::hex()),
+          partition(&Member::pkey),
           code("qkey", &Member::qkey, codec::hex()),
           code("sl", member::sl),
-          code("mtu", &Member::mtu, with_selector(codec::mtu())),
-          code("rate", &Member::rate, with_selector(gbps())),
-          code("packet_life", &Member::pkt_life, with_selector(codec::number())),
+          with_selector("mtu", &Member::mtu, codec::mtu()),
+          with_selector("rate", &Member::rate, gbps()),
+          with_selector("packet_life", &Member::pkt_life, codec::number()),
           code("traffic_class", &Member::tclass),
           code("flow_label", member::flow_label),
           code("hop_limit", member::hop_limit),

@@ -24,6 +24,8 @@ struct RecordField {
   Show show;
   Codec codec;
   std::string_view port_field;  ///< where the /PORT of a switch goes, if it is given with this LID
+  /// The bits of a code that a record must have as they were given; none if it only tells the SA what is wanted.
+  std::uint64_t compared = ~std::uint64_t{0};
 };
 
 struct RecordView {

@@ -33,6 +33,14 @@ bool may_be_cut(const SaHeader& header, std::size_t size, std::size_t stride) {
   return size <= mad_size && size > std::max(sound_bytes_without_rmpp, sizeof(SaHeader) + stride);
 }
 
+/// OpenSM reads the number of a P_Key block in network order, but writes it in its host's.
+void mend_block_number(const SaQuery& query, std::span<std::uint8_t> record) {
+  const BitSpan block = span_of(&PKeyRecord::block_num);
+  const std::uint64_t number = block.get(record);
+  const bool is_asked_for = (query.mask & query.type->mask_of(block)) != 0 && block.get(query.data) == number;
+  if ((number & 0xffU) == 0 && !is_asked_for) block.set(record, number >> 8U);
+}
+
 SaAnswer read_answer(const SaQuery& query, const engine::Reply& reply) {
   if (reply.outcome == engine::Outcome::bad_status) return refusal(query, reply.status);
   if (!reply.ok()) return {Outcome::no_reply, 0, "the SA: " + reply.describe(query.type->name)};
@@ -48,6 +56,7 @@ SaAnswer read_answer(const SaQuery& query, const engine::Reply& reply) {
   for (; !rest.empty() && rest.size() >= std::min(size, stride); rest = rest.subspan(std::min(stride, rest.size()))) {
     const auto record = rest.first(std::min(size, stride));
     answer.records.emplace_back(record.begin(), record.end()).resize(size);
+    if (query.type->id == PKeyRecord::id) mend_block_number(query, answer.records.back());
   }
   if (is_table && (!rest.empty() || may_be_cut(header, reply.bytes.size(), stride))) {
     answer.outcome = Outcome::cut;
@@ -76,7 +85,7 @@ std::string_view to_string(Outcome outcome) {
 }
 
 engine::Request SaClient::request_for(const SaQuery& query) const {
-  SaHeader header{request_header(MadClass::sa, query.method, query.type->id, 0)};
+  SaHeader header{request_header(MadClass::sa, query.method, query.type->id, query.modifier)};
   header.common.class_version = sa_class_version;
   header.sm_key = query.sm_key;
   header.mask = query.mask;

@@ -22,6 +22,7 @@ struct SaQuery {
   wire::SaData data{};
   std::uint64_t mask = 0;
   std::uint64_t sm_key = 0;
+  std::uint32_t modifier = 0;
 };
 
 struct SaAnswer {

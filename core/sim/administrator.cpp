@@ -115,7 +115,8 @@ std::vector<std::uint8_t> Administrator::answer(PortRef from, PortRef at, const 
 
   at.port = network_.device(at.node).end_port(at.port);
   const auto data = load<SaData>(bytes_of(request), sizeof(SaHeader));
-  SaCall call{network_, manager_, at, from, *type, method, data, header.mask, header.sm_key == sm_key};
+  SaCall call{
+      network_, manager_, at, from, *type, method, data, header.mask, header.sm_key == sm_key, header.common.modifier};
   std::uint16_t result = header.common.class_version == sa_class_version ? serve(call) : status::bad_version;
   if (result == status::ok && method == Method::get && call.found.size() != 1)
     result = call.found.empty() ? sa_status::no_records : sa_status::too_many_records;

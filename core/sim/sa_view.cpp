@@ -14,6 +14,13 @@ bool has_lid(const PortInfo& info, Lid lid) {
   return first <= lid && lid <= last;
 }
 
+template <class Word>
+bool gives_port_info(const SaCall& call, Word PortInfo::*member) {
+  BitSpan bits = span_of(member);
+  bits.offset += span_of(&PortInfoRecord::port_info).offset;
+  return call.type.id == PortInfoRecord::id && (call.mask & call.type.mask_of(bits)) != 0;
+}
+
 /// The records of one end port, and on a switch of all its ports.
 class DeviceRecords {
  public:
@@ -75,10 +82,18 @@ class DeviceRecords {
     }
   }
 
+  /// OpenSM wants equal masks, unless the modifier says otherwise of the first.
+  bool has_capabilities(const PortInfo& info) const {
+    const PortInfo wanted = call_.query<PortInfoRecord>().port_info;
+    const auto differs = [&](auto member) { return gives_port_info(call_, member) && wanted.*member != info.*member; };
+    return !differs(&PortInfo::capability_mask2) &&
+           ((call_.request_modifier & match_capability_bits) != 0 || !differs(&PortInfo::capability_mask));
+  }
+
   void find_of_port(PortNumber port) {
     const PortInfo& info = device_.ports[port].info;
     const std::uint16_t id = call_.type.id;
-    if (id == PortInfoRecord::id) call_.offer(PortInfoRecord{lid_, port, {}, info});
+    if (id == PortInfoRecord::id && has_capabilities(info)) call_.offer(PortInfoRecord{lid_, port, {}, info});
     if (id == LinkRecord::id) find_link(port);
     if (id == PKeyRecord::id) find_p_keys(port);
     if (id == SlToVlRecord::id && has_link(info)) find_sl2vl(port);
@@ -155,8 +170,9 @@ std::optional<SmpData> SaCall::ask_device(PortRef at, std::uint16_t attribute_id
 }
 
 void find_device_records(SaCall& call) {
-  // Each of these records starts with a LID.
-  const auto lid = (call.mask & 1U) != 0 ? std::optional(Lid{recast<Be16>(call.data)}) : std::nullopt;
+  // Each of these records starts with a LID. OpenSM goes by it also if only a port's base LID is given.
+  const bool has_key = (call.mask & 1U) != 0 || gives_port_info(call, &PortInfo::base_lid);
+  const auto lid = has_key ? std::optional(Lid{recast<Be16>(call.data)}) : std::nullopt;
   for (const PortRef at : call.end_ports(lid)) DeviceRecords(call, at).find();
 }
 

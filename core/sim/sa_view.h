@@ -18,6 +18,7 @@ struct SaCall {
   wire::SaData data;
   std::uint64_t mask;
   bool is_trusted;
+  std::uint32_t request_modifier;
   std::vector<wire::SaData> found;
 
   template <class Layout>

@@ -11,6 +11,9 @@ namespace ibsh::wire {
 
 constexpr std::uint8_t sa_class_version = 2;
 
+/// In a request's attribute modifier: a port's CapabilityMask need only have the bits that are asked for.
+constexpr std::uint32_t match_capability_bits = 1U << 31U;
+
 struct SaHeader {
   MadHeader common;
   std::uint8_t rmpp_version;

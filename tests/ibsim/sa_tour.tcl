@@ -1,17 +1,17 @@
 # Calls every sac* command, and prints what each returns. Debian's ibis and ours must print the same.
-# The fabric is a fat tree of two leaves; leaf1 has LID 2. Masks are in hex with 0x, which both read alike.
+# The fabric is a fat tree of two leaves; leaf1 has LID 2. Masks are in hex, in spellings that both read alike.
 
 proc show {script} {
     puts "$script => [catch {uplevel #0 $script} result] <$result>"
     return $result
 }
 
-# Field by field, since ibis's dump repeats itself. It also swaps a P_Key block's number, and garbles a service's name.
+# Field by field, since ibis's dump repeats itself. It also garbles a service's name.
 proc show_record {class handle} {
     $class record -this $handle
     catch {record cget} fields
     foreach field [lrange [lindex $fields 0] 1 end] {
-        if {"$class $field" in {{sacPKeyRec -block_num} {sacServiceRec -service_name} {sacServiceRec -service_data64}
+        if {"$class $field" in {{sacServiceRec -service_name} {sacServiceRec -service_data64}
                                 {sacSmInfo -act_count}}} continue
         set value [show "record cget $field"]
         if {[regexp {^([a-z]+):\d+$} $value -> prefix]} {set part [list [dict get $::parts $prefix] $value]}
@@ -43,7 +43,7 @@ ibis_opts configure -sm_key 1
 ask sacClassPortInfoQuery get
 foreach {name settings mask} {
     Node {-lid 2} 0x1  Node {-node_desc host2} 0x4000  Node {-lid 99} 0x1  Port {-lid 2 -port_num 3} 0x3  Sm {-lid 1} 0x1
-    Sw {-lid 2} 0x1  Link {-from_lid 2 -from_port_num 3} 0x3  Path {-slid 1 -dlid 6} 0x30  LFT {-lid 2 -block_num 0} 0x3
+    Sw {-lid 2} 0x1  Link {-from_lid 2 -from_port_num 3} 0x3  Path {-slid 1 -dlid 6} 00000030  LFT {-lid 2 -block_num 0} 0x3
     SLVl {-lid 2 -in_port_num 1 -out_port_num 3} 0x7  VlArb {-lid 2 -port_num 1 -block_num 1} 0x7
     PKey {-lid 2 -port_num 0} 0x7  Guid {-lid 1} 0x3
 } {
