@@ -103,10 +103,12 @@ class QueryBuilder {
   /// More than one code may stand for it.
   bool wants_empty_list(const RecordField& field) const { return is_empty_list(field.show(query.data)); }
 
-  /// Not if the SA would then drop records that match.
+  /// Not if the SA would then give other records than those that match.
   bool can_send(const RecordField& field) const {
     // OpenSM looks for a base LID only at the record's own LID, and wants an equal CapabilityMask2.
     if (field.name == "base_lid" || field.name == "capability_mask2") return false;
+    // It also makes up an empty P_Key block for any number that it is asked for.
+    if (view_.type->id == PKeyRecord::id && field.name == "block") return false;
     return component_of(field).bits.width <= field.bits.width && !wants_empty_list(field);
   }
 
