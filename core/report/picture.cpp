@@ -124,7 +124,8 @@ class Picture {
   void mark(const Finding& finding, std::size_t number, std::string& marks, std::string& badges) {
     const checks::Place& at = *finding.at;
     const std::string severity = to_string(finding.severity);
-    const auto course = at.port.value_or(0) != 0 ? course_at({at.node, *at.port}) : std::nullopt;
+    std::optional<Course> course;
+    if (at.port.value_or(0) != 0) course = course_at({at.node, *at.port});
     const auto box = box_of(at.node);
     if (!box) return;
     const std::string title = html_text(fmt::format("{}: {}", place_text(fabric_, at), finding.message));

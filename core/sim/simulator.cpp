@@ -99,7 +99,7 @@ std::optional<Delivery> Simulator::deliver(PortRef from, const transport::Addres
   network();
   const MadClass mad_class = request.header.mad_class;
   const bool is_directed = mad_class == MadClass::directed_smp;
-  if (to.qp != (is_smp(mad_class) ? 0 : 1) || (is_directed && to.lid.value != Lid::permissive)) return std::nullopt;
+  if (to.qp != (is_smp(mad_class) ? 0U : 1U) || (is_directed && to.lid.value != Lid::permissive)) return std::nullopt;
   const DirectedRoute route = is_directed ? route_of(recast<Smp>(request)) : DirectedRoute();
   std::size_t hops = route.hops().size();
   const auto at = is_directed ? network_.follow(from, route) : network_.forward(from, to.lid, is_smp(mad_class), &hops);
