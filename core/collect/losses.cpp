@@ -31,6 +31,8 @@ class Survey {
   }
 
   void follow(const DirectedRoute& route) {
+    // The silent node at its end explains this loss, and the switch before it has had its own trial.
+    if (entries_along(fabric_, route).size() < route.hops().size()) return;
     auto loss = first_loss_on(route);
     if (!loss || is_known(loss->at)) return;
     loss->is_whole_node = loses_by_another_way(loss->at);
