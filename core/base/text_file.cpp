@@ -7,7 +7,7 @@
 namespace ibsh {
 
 TextFile TextFile::read(const std::string& path) {
-  constexpr std::size_t most_mebibytes = 256;
+  constexpr std::size_t most_mebibytes = 512;
   TextFile file{printable(path), {}};
   read_text(path, [&](std::string_view piece) {
     if (file.content.size() + piece.size() > most_mebibytes << 20U)

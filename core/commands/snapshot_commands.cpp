@@ -14,12 +14,14 @@ Result snapshot(Session& session, const Arguments& arguments) {
   model::Topics topics = usual_topics();
   if (arguments.has("qos")) topics.insert(model::Topic::qos);
   const model::Fabric fabric = fabric_for(session, arguments, topics);
-  const std::string json = model::write_snapshot(fabric);
-  if (lowercase(path).ends_with(".gz")) {
-    file.write(gzip(json));
-  } else {
-    file.write({reinterpret_cast<const std::uint8_t*>(json.data()), json.size()});
-  }
+  model::write_snapshot(fabric, [&](std::string_view piece) {
+    // gzip's format allows one stream after another.
+    if (lowercase(path).ends_with(".gz")) {
+      file.write(gzip(piece));
+    } else {
+      file.write(bytes_in(piece));
+    }
+  });
   file.commit();
   std::vector<Problem> problems = problems_in(fabric);
   return {Record{{"file", printable(path)},

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "model/limits.h"
 #include "model/node_names.h"
 
 namespace ibsh::model {
@@ -100,6 +101,7 @@ class PortReportReader {
   void add(const PortLine& line) {
     const End& end = line.here;
     const auto [entry, is_new] = ids_.emplace(end.guid, static_cast<NodeId>(fabric_.nodes.size()));
+    if (is_new) size_.count_node(end.port);
     if (is_new) fabric_.nodes.push_back({.guid = end.guid, .system_guid = end.guid, .type = end.type});
     const PortRef at{entry->second, end.port};
     if (const auto [first, added] = lines_.emplace(at, line); !added)
@@ -148,6 +150,7 @@ class PortReportReader {
 
   const TextFile& file_;
   Fabric fabric_;
+  SizeGuard size_;
   std::map<Guid, NodeId> ids_;
   std::map<PortRef, PortLine> lines_;
 };

@@ -5,8 +5,8 @@
 
 namespace ibsh::model {
 
-/// All that was read, as JSON. Names are left out: they come from the reader's node name map.
-std::string write_snapshot(const Fabric& fabric);
+/// All that was read, as JSON, piece by piece. Names are left out: they come from the reader's node name map.
+void write_snapshot(const Fabric& fabric, const std::function<void(std::string_view)>& sink);
 
 /// Whether a file is meant as JSON.
 bool looks_like_snapshot(const TextFile& file);

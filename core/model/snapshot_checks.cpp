@@ -72,7 +72,7 @@ std::size_t end_of_text(std::string_view json, std::size_t place) {
 
 Pieces take_apart(std::string_view json) {
   constexpr int most_depth = 16;
-  constexpr std::size_t most_values = 12'000'000;
+  constexpr std::size_t most_values = 40'000'000;
   Pieces pieces;
   int depth = 0;
   std::size_t values = 0;

@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/gzip.h"
 #include "base/text.h"
+#include "model/limits.h"
 #include "model/node_names.h"
 #include "model/snapshot.h"
 #include "model/snapshot_checks.h"
@@ -232,9 +233,11 @@ Fabric parse_fabric(std::string_view text) {
     fail(ErrorKind::file, "it is a snapshot of version {}, and this ibsh reads version {}", found, version);
   Fabric fabric;
   Reader::take(frame, fabric);
+  SizeGuard size;
   for (const std::string_view piece : pieces.nodes) {
     const Json node = parse(piece);
     within(fmt::format("nodes: {}", fabric.nodes.size()), [&] { Reader::take(node, fabric.nodes.emplace_back()); });
+    size.count_node(fabric.nodes.back().ports.size());
   }
   return fabric;
 }

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "base/gzip.h"
 #include "base/text.h"
@@ -11,14 +12,17 @@ namespace ibsh::model {
 namespace {
 
 using namespace snapshot;
+using Sink = std::function<void(std::string_view)>;
 
 /// It writes text as it goes: a tree of a large fabric would take ten times the memory.
 class Writer {
  public:
-  std::string write(const Fabric& fabric) && {
+  explicit Writer(const Sink& sink) : sink_(sink) {}
+
+  void write(const Fabric& fabric) {
     print(R"({{"format":"{}","version":{})", format_name, version);
     fields(fabric, [this](std::string_view key, const auto& value) { this->put_member(key, value); });
-    return std::move(out_ += "}\n");
+    sink_(out_ += "}\n");
   }
 
  private:
@@ -96,6 +100,7 @@ class Writer {
     out_ += '[';
     for (const Item& item : items) {
       separate();
+      if (std::same_as<Item, Node> && out_.size() > piece_size) sink_(std::exchange(out_, {}));
       // A line for each, so that grep and diff are of use.
       if (std::same_as<Item, Node> || std::same_as<Item, Port>) out_ += '\n';
       put(item);
@@ -103,11 +108,14 @@ class Writer {
     out_ += ']';
   }
 
+  static constexpr std::size_t piece_size = 1U << 20U;
+
+  const Sink& sink_;
   std::string out_;
 };
 
 }  // namespace
 
-std::string write_snapshot(const Fabric& fabric) { return Writer().write(fabric); }
+void write_snapshot(const Fabric& fabric, const Sink& sink) { Writer(sink).write(fabric); }
 
 }  // namespace ibsh::model

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "model/limits.h"
 #include "model/node_names.h"
 #include "model/port_report.h"
 #include "model/topology_line.h"
@@ -102,6 +103,7 @@ class TopologyReader {
       node.ports[0].lid = line.lids.base;
       node.ports[0].lmc = line.lids.lmc;
     }
+    size_.count_node(node.ports.size());
     fabric_.nodes.push_back(std::move(node));
     ids_.push_back(line.id);
     facts_.clear();
@@ -200,6 +202,7 @@ class TopologyReader {
   bool has_port_lines_ = false;
   std::size_t line_ = 0;
   Fabric fabric_;
+  SizeGuard size_;
   std::vector<std::string> ids_;
   std::unordered_map<std::string, Declaration> declared_;
   std::map<PortRef, Cable> cables_;
