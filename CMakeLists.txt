@@ -4,6 +4,7 @@ project(ibsh VERSION 0.1.0 DESCRIPTION "A Tcl shell for InfiniBand fabric diagno
 option(BUILD_TESTING "Build the tests" ON)
 option(IBSH_WERROR "Treat compiler warnings as errors" OFF)
 option(IBSH_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(IBSH_FUZZ "Instrument for libFuzzer, which needs Clang" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -38,6 +39,9 @@ if(IBSH_SANITIZE)
   target_compile_options(ibsh_options INTERFACE ${sanitizers})
   target_compile_definitions(ibsh_options INTERFACE _GLIBCXX_ASSERTIONS)
   target_link_options(ibsh_options INTERFACE ${sanitizers})
+endif()
+if(IBSH_FUZZ)
+  target_compile_options(ibsh_options INTERFACE -fsanitize=fuzzer-no-link)
 endif()
 
 add_subdirectory(core)

@@ -9,9 +9,19 @@ set(environment
   ASAN_OPTIONS=verify_asan_link_order=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/asan.supp
   LSAN_OPTIONS=print_suppressions=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/lsan.supp)
 
+add_library(fuzz_targets STATIC fuzz/targets.cpp fuzz/entry.cpp)
+target_include_directories(fuzz_targets PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(fuzz_targets PUBLIC ibsh_core)
+if(IBSH_FUZZ)
+  add_executable(fuzzer fuzz/entry.cpp)
+  target_link_libraries(fuzzer PRIVATE fuzz_targets -fsanitize=fuzzer)
+endif()
+set_source_files_properties(unit/corpus_test.cpp PROPERTIES
+  COMPILE_DEFINITIONS IBSH_CORPUS="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/corpus")
+
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit_tests ${unit_sources})
-target_link_libraries(unit_tests PRIVATE ibsh_shell ibsh_tcl GTest::gmock_main PkgConfig::ibmad)
+target_link_libraries(unit_tests PRIVATE fuzz_targets ibsh_shell ibsh_tcl GTest::gmock_main PkgConfig::ibmad)
 gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST)
 
 # This program defines libibumad's functions itself, to behave as the kernel does and ibsim does not.
