@@ -148,8 +148,10 @@ void feed_image(Bytes bytes) {
 void feed_replies(Bytes bytes) {
   const model::Fabric fabric = sweep(bytes);
   checks::run_checks(fabric, {.judges_qos = true});
+  TextFile saved{"saved"};
+  write_snapshot(fabric, [&](std::string_view piece) { saved.content += piece; });
   try {
-    model::read_snapshot({"saved", write_snapshot(fabric)});
+    model::read_snapshot(saved);
   } catch (const Error& error) {
     throw std::logic_error(fmt::format("what was read cannot be saved and opened: {}", error.what()));
   }
