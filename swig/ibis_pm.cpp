@@ -52,6 +52,7 @@ std::vector<PmaPort> targets(Context& context, std::uint32_t count, const LidLis
          counted(ports.size(), "port"));
   }
   std::vector<PmaPort> result;
+  result.reserve(count);
   for (std::size_t i = 0; i < count; ++i) result.push_back({Lid{lids[i]}, ports[i]});
   return result;
 }

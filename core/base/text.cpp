@@ -148,7 +148,7 @@ std::string suggest(std::string_view typed, std::span<const std::string> known) 
   }
   if (near.empty()) return {};
   std::ranges::sort(near);
-  near.erase(std::unique(near.begin(), near.end()), near.end());
+  near.erase(std::ranges::unique(near).begin(), near.end());
   std::vector<std::string> best;
   for (const auto& [distance, word] : near) {
     if (best.size() < most_suggestions && distance <= near.front().first + 1) best.push_back(quote(word));

@@ -51,6 +51,7 @@ Jobs plan_all(Session& session, const std::vector<Endpoint>& endpoints, const Pl
   Jobs jobs(endpoints.size());
   std::vector<std::optional<Error>> refusals(endpoints.size());
   std::vector<Task<>> tasks;
+  tasks.reserve(endpoints.size());
   for (std::size_t i = 0; i < endpoints.size(); ++i)
     tasks.push_back(plan_one(planner, endpoints[i], jobs[i], refusals[i]));
   run_all(session.engine(), std::move(tasks), "checking the targets");

@@ -69,6 +69,7 @@ Result query(Session& session, const Arguments& arguments) {
                              : named_endpoints(session, arguments.words, Purpose::read, result.problems);
   std::vector<Holding> holdings(endpoints.size());
   std::vector<Task<>> tasks;
+  tasks.reserve(endpoints.size());
   for (std::size_t i = 0; i < endpoints.size(); ++i)
     tasks.push_back(read_holding(session.engine(), endpoints[i], arguments.has("pending"), holdings[i]));
   run_all(session.engine(), std::move(tasks), "reading versions");

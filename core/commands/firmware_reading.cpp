@@ -75,6 +75,7 @@ Result compare_all(Session& session, const Arguments& arguments, const Reading& 
   crew.start_progress("reading");
   std::vector<Comparison> comparisons(endpoints.size());
   std::vector<Task<>> tasks;
+  tasks.reserve(endpoints.size());
   for (std::size_t i = 0; i < endpoints.size(); ++i)
     tasks.push_back(compare(crew, endpoints[i], reading, expected, comparisons[i]));
   crew.run(std::move(tasks));

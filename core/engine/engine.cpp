@@ -225,8 +225,8 @@ void Engine::expire() {
     if (exchange.on_overdue) notices.push_back(std::move(exchange.on_overdue));
   }
   for (const auto& notice : notices) notice();
-  const auto first_due = std::stable_partition(flights_.begin(), flights_.end(),
-                                               [time](const Flight& flight) { return flight.due > time; });
+  const auto first_due =
+      std::ranges::stable_partition(flights_, [time](const Flight& flight) { return flight.due > time; }).begin();
   std::vector<Flight> due(std::make_move_iterator(first_due), std::make_move_iterator(flights_.end()));
   flights_.erase(first_due, flights_.end());
   for (Flight& flight : due) {

@@ -170,6 +170,7 @@ bool Image::supports(const wire::Chip& chip) const {
 
 std::string Image::chip_names() const {
   std::vector<std::string> names;
+  names.reserve(chips.size());
   for (const wire::Chip& chip : chips) names.push_back(to_string(chip));
   return names.empty() ? "no chip" : join(names, ", ");
 }

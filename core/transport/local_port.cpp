@@ -34,7 +34,7 @@ const LocalPort* smi_port_for(const std::vector<LocalPort>& ports, const LocalPo
 
 const LocalPort& gsi_port_for(const std::vector<LocalPort>& ports, const LocalPort& port) {
   const LocalPort* twin = port.has_smi ? twin_of(ports, port) : nullptr;
-  return twin != nullptr ? *twin : port;
+  return *(twin != nullptr ? twin : &port);
 }
 
 LocalPort choose_port(const std::vector<LocalPort>& ports, const PortChoice& choice) {

@@ -77,7 +77,7 @@ constexpr bool describes(std::uint8_t identifier) {
 }
 constexpr ModuleFlag measures_rx{{1, 160}, 0x04};
 constexpr ModuleFlag state{{0, 3}, 0x0e};  ///< in SFF-8636 this byte is a latched flag
-constexpr unsigned fault_state = 0x0a;
+constexpr std::uint8_t fault_state = 0x0a;
 constexpr ModuleRange missing_lanes{0, 210};
 constexpr ModuleMap map{.is_flat = {{0, 2}, 0x80},
                         .vendor = {0, 129, 16},
