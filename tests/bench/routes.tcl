@@ -14,7 +14,6 @@ benchmark "Routes of [expr {$leaves * $hosts * $pods}] hosts under OpenSM's min-
 
     compare "routes verify" [list $ibsh routes verify] dump_fts
     compare "routes verify -unicast" [list $ibsh routes verify -unicast] dump_fts
-    compare "routes dump -output" [list $ibsh routes dump -output tables.txt] dump_fts
     exec {*}[lab::attached] $ibsh snapshot fabric.json 2> /dev/null
     lab::stop
 

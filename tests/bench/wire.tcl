@@ -26,11 +26,9 @@ benchmark "5,832 hosts on ibsim; the median of $runs runs" {
         save loop.tcl "$bind\ntime {if {\[smNodeInfoMad getByLid 2\]} {error lost}} $count"
         compare $job [list $ibis loop.tcl] {/usr/bin/ibis loop.tcl} $agent
     }
-    set runs 1
-    compare "routes verify" [list $ibsh routes verify] dump_fts
-    puts "    [mads routes verify] MADs; one run"
 }
 
+set runs 1
 benchmark "648 hosts on ibsim; one run" {
     lab::start [save fabric.net [lab::fat_tree 36 18 18]]
     compare check [list $ibsh check] {/usr/bin/ibdiagnet -o .} $agent
