@@ -17,6 +17,7 @@ NodeId Cabling::add_node(const NodeInfo& info, const DirectedRoute& route) {
   node.p_key_capacity = info.partition_cap;
   node.ports.resize(info.num_ports + 1U);
   node.route = route;
+  seen_.emplace_back(node.ports.size());
   by_guid_[node.guid.value].push_back(id);
   return id;
 }
@@ -33,32 +34,29 @@ bool Cabling::shows(const NodeInfo& info, PortRef at) const {
 }
 
 void Cabling::note_sighting(PortRef from, const NodeInfo& info) {
-  sightings_[from] = info;
+  seen_at(from).behind = info;
   const auto& peer = fabric_.port(from).peer;
   if (peer && !shows(info, *peer)) disconnect(from);
 }
 
 void Cabling::note_link(PortRef at, bool is_up) {
-  if (is_up) {
-    down_.erase(at);
-    return;
-  }
-  down_.insert(at);
-  sightings_.erase(at);
+  seen_at(at).is_down = !is_up;
+  if (is_up) return;
+  seen_at(at).behind.reset();
   if (fabric_.port(at).peer) disconnect(at);
 }
 
 const NodeInfo* Cabling::sighting(PortRef from) const {
-  const auto found = sightings_.find(from);
-  return found == sightings_.end() ? nullptr : &found->second;
+  const auto& behind = seen_at(from).behind;
+  return behind ? &*behind : nullptr;
 }
 
 std::optional<PortRef> Cabling::find_far_end(PortRef from) const {
-  const NodeInfo& info = sightings_.at(from);
+  const NodeInfo& info = seen_at(from).behind.value();
   std::optional<PortRef> possible;
   for (const NodeId id : nodes_with(Guid{info.node_guid})) {
     const PortRef to{id, entry_port(info)};
-    if (!shows(info, to) || fabric_.port(to).peer || down_.contains(to)) continue;
+    if (!shows(info, to) || fabric_.port(to).peer || seen_at(to).is_down) continue;
     const NodeInfo* back = sighting(to);
     if (back != nullptr && shows(*back, from)) return to;
     if (back == nullptr && !possible) possible = to;
@@ -67,7 +65,7 @@ std::optional<PortRef> Cabling::find_far_end(PortRef from) const {
 }
 
 bool Cabling::has_lookalike(PortRef from) const {
-  const NodeInfo& info = sightings_.at(from);
+  const NodeInfo& info = seen_at(from).behind.value();
   return std::ranges::any_of(nodes_with(fabric_.nodes[from.node].guid), [&](NodeId id) {
     const model::Node& node = fabric_.nodes[id];
     return from.port <= node.port_count() && node.ports[from.port].peer && shows(info, *node.ports[from.port].peer);
@@ -89,7 +87,7 @@ void Cabling::disconnect(PortRef at) {
 std::optional<PortRef> Cabling::take_dispute() {
   while (!disputes_.empty()) {
     const PortRef from = disputes_.extract(disputes_.begin()).value();
-    if (sightings_.contains(from) && !fabric_.port(from).peer) return from;
+    if (seen_at(from).behind && !fabric_.port(from).peer) return from;
   }
   return std::nullopt;
 }

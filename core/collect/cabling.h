@@ -1,6 +1,5 @@
 #pragma once
 
-#include <map>
 #include <unordered_map>
 
 #include "collect/pathfinder.h"
@@ -31,14 +30,20 @@ class Cabling {
   std::optional<model::PortRef> take_dispute();
 
  private:
+  struct Seen {
+    std::optional<wire::NodeInfo> behind;
+    bool is_down = false;
+  };
+
+  Seen& seen_at(model::PortRef at) { return seen_[at.node][at.port]; }
+  const Seen& seen_at(model::PortRef at) const { return seen_[at.node][at.port]; }
   bool shows(const wire::NodeInfo& info, model::PortRef at) const;
   void disconnect(model::PortRef at);
 
   model::Fabric& fabric_;
   Pathfinder& paths_;
   std::unordered_map<std::uint64_t, std::vector<model::NodeId>> by_guid_;
-  std::map<model::PortRef, wire::NodeInfo> sightings_;
-  std::set<model::PortRef> down_;
+  std::vector<std::vector<Seen>> seen_;  ///< by node and port
   std::set<model::PortRef> disputes_;
 };
 

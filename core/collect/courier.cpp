@@ -66,17 +66,17 @@ void Courier::dispatch() {
 }
 
 void Courier::send(Errands::iterator errand) {
-  DirectedRoute route = paths_.route_to(errand->at);
+  DirectedRoute& route = errand->route = paths_.route_to(errand->at);
   if (errand->goes_across && route.is_full()) {
     // A detour has grown too long for one more hop.
-    take_reply(errand, route, {.outcome = engine::Outcome::no_reply});
+    take_reply(errand, {.outcome = engine::Outcome::no_reply});
     return;
   }
   if (errand->goes_across) route = route.then(errand->at.port);
   engine_.submit(
       single_try(route, errand->attribute_id, errand->modifier),
-      [this, errand, route](const Reply& reply) {
-        take_reply(errand, route, reply);
+      [this, errand](const Reply& reply) {
+        take_reply(errand, reply);
         dispatch();
       },
       [this, errand] {
@@ -93,8 +93,9 @@ void Courier::free_place(Errand& errand) {
   if (!desk.waiting.empty()) ready_.splice(ready_.begin(), desk.waiting, desk.waiting.begin());
 }
 
-void Courier::take_reply(Errands::iterator errand, const DirectedRoute& route, const Reply& reply) {
+void Courier::take_reply(Errands::iterator errand, const Reply& reply) {
   free_place(*errand);
+  const DirectedRoute& route = errand->route;
   if (is_lost(reply)) {
     if (std::ranges::count(fabric_.doubtful_routes, route) == 0) fabric_.doubtful_routes.push_back(route);
   } else {
@@ -107,15 +108,15 @@ void Courier::take_reply(Errands::iterator errand, const DirectedRoute& route, c
     on_reply(reply);
     return;
   }
-  note_loss(*errand, route);
+  note_loss(*errand);
   errand->last_reply = reply;
   const bool goes_again = errand->losses < tries();
   (goes_again ? ready_ : exhausted_).splice(goes_again ? ready_.begin() : exhausted_.end(), under_way_, errand);
 }
 
-void Courier::note_loss(Errand& errand, const DirectedRoute& route) {
-  paths_.blame(route);
-  const auto entries = entries_along(fabric_, route);
+void Courier::note_loss(Errand& errand) {
+  paths_.blame(errand.route);
+  const auto entries = entries_along(fabric_, errand.route);
   if (!std::exchange(errand.was_ever_lost, true)) errand.always_entered = entries;
   ++errand.losses;
   std::erase_if(errand.always_entered, [&](PortRef entry) { return std::ranges::count(entries, entry) == 0; });

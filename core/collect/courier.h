@@ -40,6 +40,7 @@ class Courier {
     bool was_ever_lost = false;
     bool holds_place = false;  ///< under way, and not yet overdue
     unsigned losses = 0;
+    DirectedRoute route;                         ///< of the latest try
     std::vector<model::PortRef> always_entered;  ///< by every try so far
     engine::Reply last_reply;
   };
@@ -51,9 +52,9 @@ class Courier {
 
   void dispatch();
   void send(Errands::iterator errand);
-  void take_reply(Errands::iterator errand, const DirectedRoute& route, const engine::Reply& reply);
+  void take_reply(Errands::iterator errand, const engine::Reply& reply);
   void free_place(Errand& errand);
-  void note_loss(Errand& errand, const DirectedRoute& route);
+  void note_loss(Errand& errand);
   bool has_untried_way(const Errand& errand);
 
   engine::Engine& engine_;

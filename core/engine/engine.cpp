@@ -110,13 +110,16 @@ void Engine::step() {
     first_due = std::min({first_due, flight.due, flight.exchange->holds_place ? flight.sent + overdue : flight.due});
   Duration wait = std::clamp(first_due - now(), Duration::zero(), longest_wait);
   // Replies that are already waiting count, however long this process was held up.
+  // Sending in bursts wakes the other side less often, but the window must not run dry meanwhile.
+  const std::size_t refill_at = flights_.size() * 3 / 4;
   for (unsigned strays = 0; strays < most_strays_in_a_row && transport_->receive(incoming_, std::exchange(wait, {}));) {
     if (!take_incoming()) {
       ++strays;
-    } else if (now() < first_due || flights_.empty()) {
+    } else if (flights_.empty() || (flights_.size() <= refill_at && now() < first_due)) {
       return;
     }
   }
+  if (now() < first_due) return;
   expire();
 }
 
@@ -190,7 +193,9 @@ void Engine::judge(std::unique_ptr<Exchange> exchange, const wire::MadHeader& he
   if (status == wire::status::ok && incoming_.bytes.size() < request.least_reply_size)
     return retry_or_finish(std::move(exchange), Outcome::malformed);
   const Outcome outcome = status == wire::status::ok ? Outcome::ok : Outcome::bad_status;
-  finish(std::move(exchange), {.outcome = outcome, .status = status, .bytes = std::move(incoming_.bytes)});
+  Reply reply{.outcome = outcome, .status = status, .bytes = std::move(incoming_.bytes)};
+  finish(std::move(exchange), reply);
+  incoming_.bytes = std::move(reply.bytes);  // saves the next reply an allocation
 }
 
 bool Engine::follow_redirect(Exchange& exchange) const {
