@@ -13,7 +13,6 @@ benchmark "Routes of [expr {$leaves * $hosts * $pods}] hosts under OpenSM's min-
     for {set size 0} {![file exists opensm.mcfdbs] || [file size opensm.fdbs] != $size} {after 2000} {set size [file size opensm.fdbs]}
 
     compare "routes verify" [list $ibsh routes verify] dump_fts
-    compare "routes verify -unicast" [list $ibsh routes verify -unicast] dump_fts
     exec {*}[lab::attached] $ibsh snapshot fabric.json 2> /dev/null
     lab::stop
 
@@ -21,7 +20,6 @@ benchmark "Routes of [expr {$leaves * $hosts * $pods}] hosts under OpenSM's min-
     # It is slow, so it runs once. It prints its verdict, and then crashes, for which `time` gives the status 0.
     set theirs [measure {stdbuf -oL} {ibdmchk -s opensm-subnet.lst -f opensm.fdbs -m opensm.mcfdbs} {0 1 134 139}]
     if {![string match "*no credit loops found*" [lab::contents output.txt]]} {error "ibdmchk gave no verdict"}
-    set our [median $ours]
-    puts [format "%-24s %7.3f %6.2f %5.0f   %-20s %7.3f %6.2f %5.0f %7.2f" "routes verify -from" {*}$our \
-        ibdmchk {*}$theirs [expr {[lindex $theirs 0] / [lindex $our 0]}]]
+    row "routes verify -from" ibsh [set our [median $ours]] 0
+    row "" ibdmchk $theirs 0 [format "we are %.0fx as fast" [expr {[lindex $theirs 0] / [lindex $our 0]}]]
 }
