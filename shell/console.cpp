@@ -14,6 +14,7 @@
 #include "base/error.h"
 #include "base/render.h"
 #include "base/text.h"
+#include "shell/interrupts.h"
 
 namespace ibsh::shell {
 namespace {
@@ -84,6 +85,7 @@ void Console::progress_ended() {
   if (is_drawn_) write_error_stream(erase_line);
   is_drawn_ = false;
   next_draw_.reset();
+  interrupts::catch_up();
 }
 
 std::optional<bool> Console::confirm(std::string_view preamble, std::string_view question) {

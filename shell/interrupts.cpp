@@ -66,10 +66,16 @@ void install(Tcl_Interp* interp, Monitor& monitor, Mode mode) {
     action.sa_flags = 0;
     sigaction(signal, &action, nullptr);
   }
+  // Past `ulimit -f`, a write should fail as on a full disk. Unlike SIG_IGN, a handler does not pass to children.
+  std::signal(SIGXFSZ, [](int /*signal*/) {});
 }
 
 void end_if_put_off() {
   if (state.put_off != 0) end_by(state.put_off);
+}
+
+void catch_up() {
+  if (happened() && state.monitor->is_stop_requested()) state.relay->mark();
 }
 
 bool happened() { return state.presses > 0; }

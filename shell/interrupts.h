@@ -16,6 +16,9 @@ void install(Tcl_Interp* interp, Monitor& monitor, Mode mode);
 /// Ends the process by the signal that was put off, if one was.
 void end_if_put_off();
 
+/// For the end of a command: on a busy host, the script could otherwise go on for a moment after a signal.
+void catch_up();
+
 /// Whether Ctrl-C was pressed since the last `forget`.
 bool happened();
 void forget();

@@ -14,10 +14,13 @@ class SignalRelay {
 
   /// Safe in a signal handler.
   void post() { sem_post(&posted_); }
+  /// Does the thread's work at once, for a caller that is no signal handler.
+  void mark() { Tcl_AsyncMark(handler_); }
 
  private:
-  SignalRelay() { sem_init(&posted_, 0, 0); }
+  explicit SignalRelay(Tcl_AsyncHandler handler) : handler_(handler) { sem_init(&posted_, 0, 0); }
 
+  Tcl_AsyncHandler handler_;
   sem_t posted_{};
 };
 

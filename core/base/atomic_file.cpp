@@ -13,7 +13,7 @@
 
 namespace ibsh {
 
-AtomicFile::AtomicFile(const std::string& path) : path_(path) {
+AtomicFile::AtomicFile(const std::string& path) : name_(path), path_(path) {
   struct stat old {};
   const bool exists = stat(path.c_str(), &old) == 0;
   // Renaming onto a device or a link would replace that, not write to it.
@@ -41,10 +41,14 @@ void AtomicFile::write(std::span<const std::uint8_t> bytes) {
 void AtomicFile::commit() {
   if (fsync(descriptor_) != 0 || rename(temporary_.c_str(), path_.c_str()) != 0) fail_to_write();
   temporary_.clear();
+  // A backup's name must outlast a power cut too. Some file systems cannot sync a folder, and the file is whole anyway.
+  const int folder = open(std::filesystem::absolute(path_).parent_path().c_str(), O_RDONLY | O_CLOEXEC);
+  fsync(folder);
+  close(folder);
 }
 
 void AtomicFile::fail_to_write() const {
-  fail(ErrorKind::io, "cannot write {}: {}", quote(path_), describe_errno(errno));
+  fail(ErrorKind::io, "cannot write {}: {}", quote(name_), describe_errno(errno));
 }
 
 void write_atomically(const std::string& path, std::string_view text) {

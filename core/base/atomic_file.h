@@ -21,6 +21,7 @@ class AtomicFile {
  private:
   [[noreturn]] void fail_to_write() const;
 
+  std::string name_;  ///< as the user gave it
   std::string path_;
   std::string temporary_;
   int descriptor_ = -1;

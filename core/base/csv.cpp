@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/error.h"
 #include "base/pasted_text.h"
 #include "base/text.h"
 
@@ -35,17 +36,23 @@ void tidy(std::string& cell) {
 }  // namespace
 
 std::vector<CsvRow> read_csv(const TextFile& file, char separator) {
+  constexpr std::size_t most_cells = 10'000'000;
   std::vector<CsvRow> rows;
+  std::size_t cells = 0;
   file.for_each_line([&](std::string_view line, std::size_t number) {
     // The line comes trimmed, but tabs before it are empty cells.
     while (separator == '\t' && line.data() != file.content.data() && *(line.data() - 1) == '\t')
       line = {line.data() - 1, line.size() + 1};
     if (rows.empty() || !rows.back().is_unclosed) rows.push_back({number, {""}});
-    add_line(rows.back(), line, separator);
+    CsvRow& row = rows.back();
+    add_line(row, line, separator);
+    if (cells + row.cells.size() > most_cells)
+      fail(ErrorKind::file, "there are over {} cells, which no fabric needs", most_cells);
+    if (row.is_unclosed) return;
+    std::ranges::for_each(row.cells, tidy);
+    if (std::ranges::all_of(row.cells, &std::string::empty)) return rows.pop_back();
+    cells += row.cells.size();
   });
-  for (CsvRow& row : rows) std::ranges::for_each(row.cells, tidy);
-  std::erase_if(
-      rows, [](const CsvRow& row) { return !row.is_unclosed && std::ranges::all_of(row.cells, &std::string::empty); });
   return rows;
 }
 

@@ -8,7 +8,6 @@ namespace ibsh {
 
 void stream_lines(const std::string& path, const std::function<void(std::string_view, bool)>& visit) {
   constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
-  constexpr std::size_t longest_line = std::size_t{1} << 20U;
   std::string line;
   std::size_t number = 1;
   const auto deliver = [&](bool is_ended) {

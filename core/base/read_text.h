@@ -6,6 +6,8 @@
 
 namespace ibsh {
 
+constexpr std::size_t longest_line = std::size_t{1} << 20U;
+
 /// Visits a text file piece by piece. It may be compressed with gzip.
 void read_text(const std::string& path, const std::function<void(std::string_view)>& visit);
 

@@ -1,5 +1,7 @@
 #include "base/text_file.h"
 
+#include <filesystem>
+
 #include "base/error.h"
 #include "base/read_text.h"
 #include "base/text.h"
@@ -9,9 +11,18 @@ namespace ibsh {
 TextFile TextFile::read(const std::string& path) {
   constexpr std::size_t most_mebibytes = 512;
   TextFile file{printable(path), {}};
-  read_text(path, [&](std::string_view piece) {
-    if (file.content.size() + piece.size() > most_mebibytes << 20U)
+  const auto require_room = [&](std::size_t size) {
+    if (size > most_mebibytes << 20U)
       fail(ErrorKind::file, "{} holds over {} MiB of text, which no fabric needs", file.name, most_mebibytes);
+  };
+  // Measured before any of it is kept, so that a gzip bomb takes no memory. A pipe can be read only once.
+  if (std::error_code left_to_the_read; std::filesystem::is_regular_file(path, left_to_the_read)) {
+    std::size_t size = 0;
+    read_text(path, [&](std::string_view piece) { require_room(size += piece.size()); });
+    file.content.reserve(size);
+  }
+  read_text(path, [&](std::string_view piece) {
+    require_room(file.content.size() + piece.size());
     file.content += piece;
   });
   return file;
@@ -23,10 +34,15 @@ std::string_view TextFile::text() const {
 }
 
 void TextFile::for_each_line(const std::function<void(std::string_view, std::size_t)>& visit) const {
-  std::size_t number = 0;
+  constexpr std::size_t most_lines = 4'000'000;
   // A lone CR ends lines only in a file without LF: in a terminal log it moves the cursor.
-  for (const std::string_view line : split(text(), content.find('\n') == std::string_view::npos ? '\r' : '\n')) {
-    ++number;
+  const char ending = content.find('\n') == std::string_view::npos ? '\r' : '\n';
+  std::size_t number = 0;
+  for (std::string_view rest = text(); !rest.empty();) {
+    const std::string_view line = rest.substr(0, rest.find(ending));
+    rest.remove_prefix(std::min(line.size() + 1, rest.size()));
+    if (++number > most_lines) fail(ErrorKind::file, "{} has over {} lines, which no fabric needs", name, most_lines);
+    if (line.size() > longest_line) fail_at(number, "it is too long");
     if (trim(line).empty()) continue;
     try {
       visit(trim(line), number);

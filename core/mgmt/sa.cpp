@@ -12,6 +12,8 @@ constexpr std::array patience_for_a_table{1U, 4U, 20U};
 constexpr unsigned patience_for_a_change = 4;
 /// ibsim, which has no RMPP, spoils what lies beyond.
 constexpr std::size_t sound_bytes_without_rmpp = 224;
+/// Several for each port of a full subnet.
+constexpr std::size_t most_records = 2'000'000;
 
 bool is_change(Method method) { return method != Method::get && method != Method::get_table; }
 
@@ -50,6 +52,11 @@ SaAnswer read_answer(const SaQuery& query, const engine::Reply& reply) {
   const bool is_table = query.method == Method::get_table;
   const std::size_t stride = is_table ? std::size_t{8} * header.record_words : rest.size();
   if (is_table && (rest.empty() || stride == 0)) return {Outcome::no_match, 0, "no record matches"};
+
+  if (rest.size() > most_records * stride) {
+    return {Outcome::rejected, 0,
+            fmt::format("the table has over {} {}s: ask for a part of it", most_records, query.type->name)};
+  }
 
   SaAnswer answer{Outcome::ok};
   // An SA of an older specification has shorter records, and the last one need not have its padding.

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "model/forwarding.h"
+#include "model/limits.h"
 
 namespace ibsh::model::snapshot {
 namespace {
@@ -74,6 +75,7 @@ Pieces take_apart(std::string_view json) {
   constexpr int most_depth = 16;
   constexpr std::size_t most_values = 40'000'000;
   Pieces pieces;
+  SizeGuard size;
   int depth = 0;
   std::size_t values = 0;
   std::size_t taken = 0;
@@ -95,6 +97,7 @@ Pieces take_apart(std::string_view json) {
       require(++values <= most_values, "it holds more values than the snapshot of any subnet");
       if (is_in_nodes && depth == 2) {
         const std::string_view node = json.substr(taken, i - taken);
+        size.count_node(0);
         is_in_nodes = c == ',';
         if (is_in_nodes || !pieces.nodes.empty() || !trim(node).empty()) pieces.nodes.push_back(node);
         taken = is_in_nodes ? i + 1 : i;

@@ -13,6 +13,10 @@ namespace ibsh::model {
 namespace {
 
 constexpr std::size_t npos = std::string_view::npos;
+// A full subnet's tables take gigabytes of text, so these stand in for a limit on its length.
+constexpr std::size_t most_switches = 16'384;
+constexpr std::size_t most_entries = 65'536;
+constexpr std::size_t most_lines_between_entries = 100'000;
 
 std::string_view take_word(std::string_view& rest) {
   constexpr std::string_view separators = " \t:";
@@ -29,6 +33,9 @@ class Parser {
     const std::string_view text = trim(plain);
     const bool is_entry = text.starts_with("0x") || text.starts_with("0X");
     is_cut_ = !is_ended && is_entry && !has_whole_port(text);
+    lines_since_entry_ = is_entry ? 0 : lines_since_entry_ + 1;
+    if (lines_since_entry_ > most_lines_between_entries)
+      fail(ErrorKind::file, "{} lines in a row hold no entry of a table", most_lines_between_entries);
     if (text.empty() || text.starts_with('#') || is_cut_) return;
     if (is_entry) {
       take_entry(text);
@@ -92,6 +99,8 @@ class Parser {
     // `ibroute -M` ends at the switch's capacity or top, which for an empty table is below its start.
     range = {std::max(range.first, all.first), topic == Topic::routes ? std::min(range.last, all.last) : all.last};
     TableFile::Switch& owner = file_.switches[Guid{parse_number<std::uint64_t>(guid)}];
+    if (file_.switches.size() > most_switches)
+      fail(ErrorKind::file, "there are over {} switches, which no subnet has", most_switches);
     if (!owner.listed.try_emplace(topic).second)
       fail(ErrorKind::file, "this is the second such table of switch {}: keep only one dump in a file", guid);
     table_ = {&owner, topic, style, range};
@@ -125,7 +134,7 @@ class Parser {
     } else {
       take_marks(lid, text);
     }
-    ++table_->entries;
+    if (++table_->entries > most_entries) fail(ErrorKind::file, "this table has more entries than there are LIDs");
     if (runs_.empty() || runs_.back().last + 1 != lid) runs_.push_back({lid, lid});
     runs_.back().last = lid;
   }
@@ -168,6 +177,7 @@ class Parser {
   std::optional<Table> table_;
   std::vector<LidRange> runs_;  ///< the LIDs of the open table's lines
   std::vector<bool> is_named_ = std::vector<bool>(Lid::first_multicast);
+  std::size_t lines_since_entry_ = 0;
   bool is_cut_ = false;
 };
 

@@ -51,6 +51,13 @@ TEST_F(UmadSa, FollowsTheSasOwnSpacing) {
   EXPECT_EQ(nodes().size(), 9) << "the last record needs no padding";
 }
 
+TEST_F(UmadSa, RefusesATableBeyondTheLimit) {
+  serve(2'000'001, 8);
+  EXPECT_THAT([&] { nodes(); }, testing::ThrowsMessage<Error>(testing::HasSubstr("over 2000000 NodeRecords")));
+  serve(2);
+  EXPECT_EQ(nodes().size(), 2);
+}
+
 TEST_F(UmadSa, AsksAtTheSmsLidAndSl) {
   serve(1);
   nodes();
