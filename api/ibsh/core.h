@@ -1,6 +1,7 @@
 #pragma once
 
 // ibsh's commands for C++ programs. This is the only installed header, and later releases keep it working.
+// Its structs pass into the library, so their layout is fixed too.
 
 #include <memory>
 #include <nlohmann/json.hpp>
