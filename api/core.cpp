@@ -19,6 +19,10 @@ commands::SessionOptions session_options(const Options& options) {
                                    .topology = options.simulated_file};
   session.engine.read_only = options.read_only;
   session.keys.m_key = options.m_key;
+  if (options.m_key_dir) session.keys.read_opensm_cache(*options.m_key_dir);
+  session.keys.vendor_key = options.v_key;
+  session.keys.cc_key = options.cc_key;
+  session.sm_key = options.sm_key;
   if (options.timeout_ms) session.engine.timeout = std::chrono::milliseconds(*options.timeout_ms);
   if (session.engine.timeout.count() == 0 || session.engine.timeout > engine::longest_timeout)
     fail(ErrorKind::value, "timeout_ms must be from 1 to {}", engine::longest_timeout.count());
@@ -58,7 +62,7 @@ Fabric::Printed Fabric::run_to_text(const std::vector<std::string>& words) {
                   {},
                   std::move(state_->listener.warnings),
                   result.has_findings};
-  for (const commands::Problem& problem : result.problems) {
+  for (const commands::Problem& problem : result.all_problems()) {
     printed.problems.push_back(problem.describe());
     std::erase(printed.warnings, printed.problems.back());
   }

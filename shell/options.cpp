@@ -58,7 +58,7 @@ constexpr std::array flags{
          [](Options& o, const char* /*value*/) { o.session.engine.read_only = true; }},
     Flag{"pcap", 0, required_argument, "FILE", "record all MADs for Wireshark, without their keys",
          [](Options& o, const char* value) { o.session.capture = value; }},
-    Flag{"sim", 0, optional_argument, "FILE", "use a simulated fabric: the demo, or a topology file",
+    Flag{"sim", 0, optional_argument, "FILE", "use a simulated fabric: the demo, a topology file or a snapshot",
          [](Options& o, const char* value) {
            o.session.simulate = true;
            if (value != nullptr) o.session.topology = value;

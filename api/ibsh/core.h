@@ -3,6 +3,7 @@
 // ibsh's commands for C++ programs. This is the only installed header, and later releases keep it working.
 // Its structs pass into the library, so their layout is fixed too.
 
+#include <cstdint>
 #include <memory>
 #include <nlohmann/json.hpp>
 #include <optional>
@@ -12,13 +13,17 @@
 
 namespace ibsh::api {
 
-/// As the options of the program `ibsh`.
+/// Each is as the option of the program `ibsh`.
 struct Options {
   std::optional<std::string> device;
   std::optional<std::uint8_t> port;
   std::optional<unsigned> timeout_ms;
   std::optional<std::string> node_name_map;
   std::uint64_t m_key = 0;
+  std::optional<std::string> m_key_dir;
+  std::uint64_t v_key = 0;
+  std::uint64_t sm_key = 0;
+  std::uint64_t cc_key = 0;
   bool read_only = false;
   bool simulate = false;
   std::optional<std::string> simulated_file;  ///< a topology or snapshot, instead of the demo
@@ -26,7 +31,7 @@ struct Options {
 
 struct Result {
   nlohmann::ordered_json value;       ///< as `--format json` prints it: what could not be read is null
-  std::vector<std::string> problems;  ///< if there are any, the value is partial
+  std::vector<std::string> problems;  ///< if there are any, the value is partial; `run({"problems"})` has their places
   std::vector<std::string> warnings;
   bool has_findings = false;  ///< the value reports something wrong
 };

@@ -23,6 +23,10 @@ AtomicFile::AtomicFile(const std::string& path) : name_(path), path_(path) {
   const mode_t mode = exists ? old.st_mode & ACCESSPERMS : DEFFILEMODE;
   descriptor_ = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
   if (descriptor_ < 0) fail_to_write();
+  if (!exists) return;
+  // Whoever could read the old file must be able to read the new one. Only root may give a file away.
+  std::ignore = fchown(descriptor_, geteuid() == 0 ? old.st_uid : geteuid(), old.st_gid);
+  fchmod(descriptor_, mode);
 }
 
 AtomicFile::~AtomicFile() {

@@ -27,4 +27,11 @@ void read_text(const std::string& path, const std::function<void(std::string_vie
   if (status != Z_OK) fail(ErrorKind::file, "cannot unpack {}: it is damaged or cut short", quote(path));
 }
 
+std::string read_start(const std::string& path, unsigned size) {
+  const std::unique_ptr<gzFile_s, int (*)(gzFile)> stream(gzopen(path.c_str(), "rbe"), gzclose);
+  std::string start(size, '\0');
+  start.resize(stream ? static_cast<std::size_t>(std::max(gzread(stream.get(), start.data(), size), 0)) : 0);
+  return start;
+}
+
 }  // namespace ibsh

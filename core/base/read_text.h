@@ -11,4 +11,7 @@ constexpr std::size_t longest_line = std::size_t{1} << 20U;
 /// Visits a text file piece by piece. It may be compressed with gzip.
 void read_text(const std::string& path, const std::function<void(std::string_view)>& visit);
 
+/// The first bytes of a file, after gzip; none if it cannot be read.
+std::string read_start(const std::string& path, unsigned size);
+
 }  // namespace ibsh

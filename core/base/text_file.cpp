@@ -8,8 +8,7 @@
 
 namespace ibsh {
 
-TextFile TextFile::read(const std::string& path) {
-  constexpr std::size_t most_mebibytes = 512;
+TextFile TextFile::read(const std::string& path, std::size_t most_mebibytes) {
   TextFile file{printable(path), {}};
   const auto require_room = [&](std::size_t size) {
     if (size > most_mebibytes << 20U)

@@ -12,8 +12,8 @@ struct TextFile {
   std::string name;
   std::string content;
 
-  /// It may be compressed with gzip. Fails for one that is absurdly large.
-  static TextFile read(const std::string& path);
+  /// It may be compressed with gzip, and fails if it then holds more.
+  static TextFile read(const std::string& path, std::size_t most_mebibytes = 64);
 
   /// The content without a byte order mark.
   std::string_view text() const;

@@ -40,6 +40,7 @@ struct Options {
   const model::Fabric* baseline = nullptr;     ///< an earlier reading: only what was counted since is judged
   std::set<std::string, std::less<>> skipped;  ///< codes
   bool judges_qos = false;
+  model::Topics further_topics;  ///< what other checks than the built-in ones rely on
 };
 
 std::vector<std::string> built_in_codes();

@@ -26,6 +26,7 @@ Finding no_sm(const model::Fabric& fabric) {
     const auto& manager = fabric.port(at).manager;
     others.push_back(fmt::format("the SM on {} {}", fabric.label(at),
                                  manager ? "is " + to_string(manager->state) : "does not answer"));
+    if (!manager) finding.message = "no master SM answers on this fabric";
     if (!finding.at) finding.at = at;
     finding.hint = "look at that SM's log, and restart it if it stays so";
   }

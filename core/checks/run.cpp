@@ -47,7 +47,7 @@ std::vector<std::string> built_in_codes() {
 }
 
 model::Topics topics_for(const Options& options) {
-  model::Topics topics;
+  model::Topics topics = options.further_topics;
   for (const Family& family : families()) {
     if (family.needs && is_wanted(family, options)) topics.insert(*family.needs);
   }

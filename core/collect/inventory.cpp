@@ -10,7 +10,10 @@ namespace ibsh::collect {
 using model::Topic;
 
 Inventory::Inventory(engine::Engine& engine, model::Fabric& fabric, const model::Topics& topics)
-    : engine_(engine), fabric_(fabric), reads_temperatures_(topics.contains(Topic::temperature)) {
+    : engine_(engine),
+      fabric_(fabric),
+      reads_temperatures_(topics.contains(Topic::temperature)),
+      is_wire_lossy_(!fabric.doubtful_routes.empty() && fabric.gaps.empty()) {
   if (!reads_temperatures_ && !topics.contains(Topic::firmware)) return;
   fabric.topics.insert(Topic::firmware);
   if (reads_temperatures_) fabric.topics.insert(Topic::temperature);
@@ -25,7 +28,7 @@ Inventory::Inventory(engine::Engine& engine, model::Fabric& fabric, const model:
         continue;
       const Device device{{id, node.is_switch() ? PortNumber{0} : number}, *lid};
       // On ibsim, a vendor MAD to the SM's port is handed to the SM, and crashes it.
-      (fabric.claims_sm(device.at) ? managers_ : models[model_of(device)]).push_back(device);
+      (fabric.claims_sm(device.at) ? awaiting_any_ : models[model_of(device)]).push_back(device);
       break;
     }
   }
@@ -47,6 +50,29 @@ Inventory::Inventory(engine::Engine& engine, model::Fabric& fabric, const model:
 void Inventory::finish() {
   engine_.run("reading firmware and temperatures");
   for (engine::Task<>& task : tasks_) task.result();
+  // On a sound wire, lasting silence is how a device says that it has no vendor MADs.
+  for (const Device& device : given_up_) {
+    if (is_wire_lossy_ && answering_.contains(model_of(device))) note_unread(device.at, "no reply to GeneralInfo");
+  }
+}
+
+void Inventory::note_unread(model::PortRef at, const std::string& why) {
+  fabric_.unread.push_back({at, Topic::firmware, why});
+  if (reads_temperatures_) fabric_.unread.push_back({at, Topic::temperature, why});
+}
+
+void Inventory::take_failure(Device device, const engine::Reply& reply) {
+  const bool is_silent = reply.outcome == engine::Outcome::no_reply;
+  if (!reply.is_in_doubt()) {
+    if ((reply.status & wire::status::busy) != 0) note_unread(device.at, reply.describe("GeneralInfo"));
+  } else if (!std::exchange(device.is_asked_again, true)) {
+    if (is_silent && answering_.empty() && !is_wire_lossy_) return awaiting_any_.push_back(device);
+    start(device);
+  } else if (is_silent) {
+    given_up_.push_back(device);
+  } else {
+    note_unread(device.at, reply.describe("GeneralInfo"));
+  }
 }
 
 Inventory::Model Inventory::model_of(Device device) const {
@@ -62,11 +88,13 @@ void Inventory::start_all(std::vector<Device>& waiting) {
 
 engine::Task<> Inventory::read(Device device) {
   engine::Request request = mgmt::read_general_info(device.lid);
-  request.repeatable = false;
+  request.repeatable = device.is_asked_again;
   const engine::Reply reply = co_await ask(engine_, request);
-  if (!reply.ok()) co_return;
+  if (!reply.ok()) co_return take_failure(device, reply);
+  is_wire_lossy_ |= device.is_asked_again;
+  answering_.insert(model_of(device));
   start_all(held_back_[model_of(device)]);
-  start_all(managers_);
+  start_all(awaiting_any_);
 
   const Identity identity = identity_in(reply.attribute<wire::GeneralInfo>());
   model::Node& node = fabric_.nodes[device.at.node];

@@ -10,7 +10,8 @@ namespace ibsh::collect {
 
 /// Reads `firmware` and `temperature`, if they are among the topics, beside whatever else the engine runs next.
 /// A device without vendor MADs is no fault. A few of each model are asked first, and the rest only once one has
-/// answered; none is asked twice. So a fabric without them costs one timeout.
+/// answered. A silent one is asked again only if another has answered or the wire loses MADs, so a fabric without
+/// vendor MADs costs one timeout.
 class Inventory {
  public:
   Inventory(engine::Engine& engine, model::Fabric& fabric, const model::Topics& topics);
@@ -21,19 +22,25 @@ class Inventory {
   struct Device {
     model::PortRef at;
     Lid lid;
+    bool is_asked_again = false;
   };
   using Model = std::pair<std::optional<std::uint32_t>, std::optional<std::uint16_t>>;
 
   void start(Device device);
   void start_all(std::vector<Device>& waiting);
   engine::Task<> read(Device device);
+  void take_failure(Device device, const engine::Reply& reply);
+  void note_unread(model::PortRef at, const std::string& why);
   Model model_of(Device device) const;
 
   engine::Engine& engine_;
   model::Fabric& fabric_;
   bool reads_temperatures_;
+  bool is_wire_lossy_;
+  std::set<Model> answering_;
   std::map<Model, std::vector<Device>> held_back_;
-  std::vector<Device> managers_;  ///< held back until any device has answered
+  std::vector<Device> awaiting_any_;  ///< held back until any device has answered
+  std::vector<Device> given_up_;
   std::list<engine::Task<>> tasks_;
 };
 

@@ -23,7 +23,8 @@ Result access(Session& session, const Arguments& arguments, std::vector<Change> 
   }
   if (!changes.empty() && attribute->settable.empty())
     fail(ErrorKind::usage, "nothing in {} can be set", attribute->name);
-  const Device device = locate(session, arguments.words[1], changes.empty() ? Purpose::read : Purpose::change);
+  Device device = locate(session, arguments.words[1], changes.empty() ? Purpose::read : Purpose::change);
+  if (!changes.empty()) device.smp = device.smp.wary();
   return attribute->access({session, *attribute, device, arguments, std::move(changes)});
 }
 

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "checks/silence.h"
 #include "checks/thresholds.h"
+#include "commands/finding_rows.h"
 #include "commands/site_checks.h"
 #include "commands/source.h"
 #include "model/traits.h"
@@ -11,7 +12,6 @@ namespace ibsh::commands {
 namespace {
 
 using checks::Finding;
-using checks::Severity;
 using model::Fabric;
 using model::Topic;
 using Codes = std::set<std::string, std::less<>>;
@@ -44,9 +44,10 @@ struct Plan {
     const Codes only = codes_in(arguments, "only", codes);
     for (const std::string& code : codes) {
       if (only.empty() || only.contains(code) || options.skipped.contains(code)) continue;
-      // These two say that the others may have missed something.
-      (code == "incomplete" || code == "unresponsive" ? unlisted : options.skipped).insert(code);
+      (tells_of_gaps(code) ? unlisted : options.skipped).insert(code);
     }
+    if (site && std::ranges::any_of(site->codes(), [&](const auto& code) { return !options.skipped.contains(code); }))
+      options.further_topics = {Topic::counters, Topic::firmware};
     options.judges_qos = arguments.has("qos") || only.contains("vl_mismatch");
     if (const auto rate = arguments.option("expect")) options.expected = wire::parse_rate(*rate);
     if (const auto path = arguments.option("thresholds"))
@@ -65,8 +66,7 @@ struct Plan {
 };
 
 Fabric read_for(Session& session, const Arguments& arguments, Plan& plan) {
-  model::Topics topics = checks::topics_for(plan.options);
-  if (plan.site) topics.insert({Topic::counters, Topic::firmware});
+  const model::Topics topics = checks::topics_for(plan.options);
   Fabric fabric = fabric_for(session, arguments, topics);
   if (plan.baseline && !fabric.taken_at) fail(ErrorKind::usage, "-since needs counters, and a topology file has none");
   if (plan.baseline && plan.baseline->taken_at > fabric.taken_at)
@@ -83,10 +83,8 @@ Fabric read_for(Session& session, const Arguments& arguments, Plan& plan) {
 std::vector<Problem> take_unlisted(const Fabric& fabric, const Codes& unlisted, std::vector<Finding>& findings) {
   std::vector<Problem> problems;
   for (const Finding& finding : findings) {
-    if (!unlisted.contains(finding.code) || finding.severity == Severity::info) continue;
-    const model::Node* node = finding.at ? &fabric.nodes[finding.at->node] : nullptr;
-    problems.push_back(node != nullptr ? Problem{node->guid, node->name, finding.at->port, finding.message}
-                                       : Problem{.message = finding.message});
+    // Even a note: checks that were asked for by name must not pass without having run.
+    if (unlisted.contains(finding.code)) problems.push_back(to_problem(fabric, finding));
   }
   std::erase_if(findings, [&](const Finding& finding) { return unlisted.contains(finding.code); });
   return problems;
@@ -95,10 +93,19 @@ std::vector<Problem> take_unlisted(const Fabric& fabric, const Codes& unlisted, 
 std::vector<std::string> caveats_on(const Fabric& fabric, std::size_t silenced) {
   std::vector<std::string> caveats;
   if (silenced > 0) caveats.push_back(fmt::format("{} silenced.", counted(silenced, "finding")));
-  const auto mute = static_cast<std::size_t>(std::ranges::count_if(
-      fabric.nodes, [](const model::Node& node) { return !node.firmware && !is_aggregation_node(node); }));
-  if (mute > 0 && fabric.topics.contains(Topic::firmware))
-    caveats.push_back(fmt::format("Firmware and temperature are unknown for {}.", counted(mute, "node")));
+  std::size_t mute = 0;
+  std::size_t without_sensor = 0;
+  for (const model::Node& node : fabric.nodes) {
+    if (is_aggregation_node(node)) continue;
+    if (!node.firmware && fabric.topics.contains(Topic::firmware)) {
+      ++mute;
+    } else if (node.temperatures.empty() && fabric.topics.contains(Topic::temperature)) {
+      ++without_sensor;
+    }
+  }
+  if (mute > 0) caveats.push_back(fmt::format("Firmware and temperature are unknown for {}.", counted(mute, "node")));
+  if (without_sensor > 0)
+    caveats.push_back(fmt::format("Temperature is unknown for {}.", counted(without_sensor, "node")));
   return caveats;
 }
 
@@ -120,6 +127,9 @@ Checkup run_checkup(Session& session, const Arguments& arguments) {
   Checkup checkup{read_for(session, arguments, plan)};
   const Fabric& fabric = checkup.fabric;
   if (plan.baseline) plan.options.baseline = &*plan.baseline;
+  // In a topology file nothing was asked, so nothing can have been silent.
+  if (fabric.topics.empty() && fabric.gaps.empty() && plan.unlisted.contains("unresponsive"))
+    plan.options.skipped.insert("unresponsive");
   checkup.findings = checks::run_checks(fabric, plan.options);
   if (plan.site) plan.site->run(fabric, plan.options, checkup.findings);
   checkup.caveats = caveats_on(fabric, plan.silence.apply(fabric, checkup.findings));

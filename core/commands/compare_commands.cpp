@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "commands/source.h"
 #include "model/diff.h"
+#include "model/fabric_file.h"
 #include "model/plan.h"
 #include "model/topology.h"
 
@@ -22,6 +23,13 @@ struct Operand {
   Fabric fabric;
   std::optional<TextFile> sheet;  ///< it becomes a fabric only once the other is known
   bool has_guids = true;
+  bool is_plan = false;
+};
+
+/// What a sheet's reader warns of is a part of the plan that goes unchecked.
+struct UncheckedParts : Monitor {
+  std::vector<Problem> problems;
+  void warn(std::string_view message) override { problems.push_back({.message = std::string(message)}); }
 };
 
 Operand load(Session& session, const std::string& path) {
@@ -29,7 +37,7 @@ Operand load(Session& session, const std::string& path) {
   Operand operand{printable(path), load_fabric(session, path)};
   // A pipe cannot be read twice.
   if (operand.fabric.topics.empty() && std::filesystem::is_regular_file(path))
-    operand.has_guids = model::states_guids(TextFile::read(path));
+    operand.has_guids = model::states_guids(TextFile::read(path, model::most_mebibytes_of_a_fabric));
   return operand;
 }
 
@@ -42,10 +50,14 @@ Operand read_live(Session& session, const Operand& old) {
 void treat_as_plan(Operand& plan, const Operand& actual, Monitor& monitor) {
   if (plan.sheet) plan.fabric = model::read_plan(*plan.sheet, actual.fabric, monitor);
   model::adopt_identities(plan.fabric, actual.fabric);
+  plan.is_plan = true;
 }
 
-void add_problems(std::vector<Problem>& problems, const Operand& operand, const model::Unseen& unseen) {
+void add_problems(std::vector<Problem>& problems, const Operand& operand, const Operand& other,
+                  const model::Unseen& unseen) {
   const Fabric& fabric = operand.fabric;
+  // A plan demands its rates, whereas another reading only happens to know them.
+  const auto rates = other.is_plan ? std::span(unseen.rates) : std::span<const std::string>();
   const auto add = [&](model::PortRef at, std::string_view what) {
     const model::Node& node = fabric.nodes[at.node];
     problems.push_back({node.guid, node.name, at.port, fmt::format("in {}: {}", operand.title, what)});
@@ -54,8 +66,8 @@ void add_problems(std::vector<Problem>& problems, const Operand& operand, const 
   for (const model::Unread& unread : fabric.unread) {
     if (unread.topic == model::Topic::firmware) add(unread.at, unread.why);
   }
-  for (const auto& [names, noun] :
-       {std::pair(std::span(unseen.nodes), "node"), std::pair(std::span(unseen.cables), "cable")}) {
+  for (const auto& [names, noun] : {std::pair(std::span(unseen.nodes), "node"),
+                                    std::pair(std::span(unseen.cables), "cable"), std::pair(rates, "rate")}) {
     constexpr std::size_t most_named = 8;
     if (names.empty()) continue;
     problems.push_back(
@@ -76,6 +88,7 @@ Result to_result(const std::vector<model::Change>& changes) {
                              {"port", change.port},
                              {"old", change.before},
                              {"new", change.after},
+                             {"peer_guid", change.peer_guid},
                              {"peer_name", change.peer_name},
                              {"peer_port", change.peer_port}});
     const bool is_of_rate =
@@ -94,17 +107,19 @@ Result to_result(const std::vector<model::Change>& changes) {
 Result diff(Session& session, const Arguments& arguments) {
   Operand before = load(session, arguments.words[0]);
   Operand after = arguments.words.size() > 1 ? load(session, arguments.words[1]) : read_live(session, before);
-  if (before.sheet && after.sheet) after.fabric = model::read_plan(*after.sheet, {}, session.monitor());
+  UncheckedParts unchecked;
+  if (before.sheet && after.sheet) after.fabric = model::read_plan(*after.sheet, {}, unchecked);
   if (!before.sheet && (after.sheet || (before.has_guids && !after.has_guids))) {
-    treat_as_plan(after, before, session.monitor());
+    treat_as_plan(after, before, unchecked);
   } else if (!before.has_guids || arguments.has("plan")) {
-    treat_as_plan(before, after, session.monitor());
+    treat_as_plan(before, after, unchecked);
   }
 
   const model::Differences differences = model::compare(before.fabric, after.fabric);
   Result result = to_result(differences.changes);
-  add_problems(result.problems, before, differences.unread_before);
-  add_problems(result.problems, after, differences.unread_after);
+  result.problems = std::move(unchecked.problems);
+  add_problems(result.problems, before, after, differences.unread_before);
+  add_problems(result.problems, after, before, differences.unread_after);
   if (differences.changes.empty())
     result.summary = result.problems.empty() ? "no differences" : "no differences in what could be read";
   return result;

@@ -1,4 +1,5 @@
 #include "base/text.h"
+#include "checks/finding.h"
 #include "commands/attribute.h"
 #include "commands/dispatch.h"
 #include "commands/sa_fields.h"
@@ -80,7 +81,8 @@ Words complete(Session& session, std::span<const std::string> words, std::string
     if (option == nullptr) {
       given.push_back(words[i]);
     } else if (!option->value_name.empty() && words[i].find('=') == std::string::npos) {
-      if (++i == words.size()) return choices_in(option->value_name);
+      if (++i == words.size())
+        return option->value_name == "CODES" ? checks::built_in_codes() : choices_in(option->value_name);
     }
   }
   const auto& parameters = command->parameters;

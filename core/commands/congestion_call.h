@@ -1,6 +1,7 @@
 #pragma once
 
 #include "commands/field_block.h"
+#include "mgmt/agreement.h"
 #include "mgmt/congestion.h"
 
 namespace ibsh::commands {
@@ -13,7 +14,10 @@ class CongestionAgent {
 
   template <class Layout>
   Layout get(std::uint32_t modifier = 0) const {
-    return exchange(wire::Method::get, modifier, Layout{});
+    if (call_.changes.empty()) return exchange(wire::Method::get, modifier, Layout{});
+    return wire::recast<Layout>(mgmt::read_until_agreed(call_.device.smp.label() + ": its congestion setting", [&] {
+      return wire::recast<wire::Bytes<sizeof(Layout)>>(exchange(wire::Method::get, modifier, Layout{}));
+    }));
   }
 
   /// Returns the attribute as the device has it afterwards.

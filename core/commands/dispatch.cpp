@@ -94,7 +94,7 @@ Result run(Session& session, std::span<const std::string> words) {
     throw;
   }
   result.format = format;
-  if (command->name != "problems") session.problems() = result.problems;
+  if (command->name != "problems") session.problems() = result.all_problems();
   for (const Problem& problem : result.problems) session.monitor().warn(problem.describe());
   return result;
 }

@@ -54,7 +54,24 @@ Result findings_result(const Fabric& fabric, std::span<const Finding> findings) 
   return {.value = std::move(rows),
           .summary = findings.empty() ? Value("") : Value(table_rows(fabric, findings)),
           .has_findings = checks::needs_attention(findings),
-          .footer = tally(fabric, findings)};
+          .footer = tally(fabric, findings),
+          .gaps_among_findings = gaps_among(fabric, findings)};
+}
+
+bool tells_of_gaps(std::string_view code) { return code == "incomplete" || code == "unresponsive"; }
+
+Problem to_problem(const Fabric& fabric, const Finding& finding) {
+  if (!finding.at) return {.message = finding.message};
+  const model::Node& node = fabric.nodes[finding.at->node];
+  return {node.guid, node.name, finding.at->port, finding.message};
+}
+
+std::vector<Problem> gaps_among(const Fabric& fabric, std::span<const Finding> findings) {
+  std::vector<Problem> gaps;
+  for (const Finding& finding : findings) {
+    if (tells_of_gaps(finding.code) && finding.severity != Severity::info) gaps.push_back(to_problem(fabric, finding));
+  }
+  return gaps;
 }
 
 }  // namespace ibsh::commands

@@ -8,4 +8,9 @@ namespace ibsh::commands {
 /// Findings as rows, with a short table for people and a tally under it.
 Result findings_result(const model::Fabric& fabric, std::span<const checks::Finding> findings);
 
+/// Whether findings of this code say that the others may have missed something.
+bool tells_of_gaps(std::string_view code);
+Problem to_problem(const model::Fabric& fabric, const checks::Finding& finding);
+std::vector<Problem> gaps_among(const model::Fabric& fabric, std::span<const checks::Finding> findings);
+
 }  // namespace ibsh::commands

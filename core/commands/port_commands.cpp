@@ -8,6 +8,9 @@ namespace {
 using wire::PhysState;
 using wire::PortInfo;
 
+/// After silence, and after a malformed reply.
+bool may_have_acted(const Error& error) { return error.kind() == ErrorKind::timeout || error.kind() == ErrorKind::io; }
+
 /// One physical port, read and ready to be changed.
 class PortControl {
  public:
@@ -51,7 +54,7 @@ class PortControl {
     try {
       order(approach.smp, PhysState::disabled);
     } catch (const Error& error) {
-      if (error.kind() != ErrorKind::timeout) throw;
+      if (!may_have_acted(error)) throw;
       info_ = within(left_disabled, [&] { return approach.smp.get<PortInfo>(port_); });
       if (!is_off()) throw;
     }
@@ -68,6 +71,7 @@ class PortControl {
     if (device.port() == 0)
       fail(ErrorKind::target, "say which of {0}'s ports, from 1 to {1}, as in {0}/1", device.smp.label(),
            device.info.num_ports);
+    device.smp = device.smp.wary();
     return device;
   }
 
@@ -94,7 +98,7 @@ class PortControl {
         if (is_off()) info_ = smp.get<PortInfo>(port_);
         return;
       } catch (const Error& error) {
-        if (error.kind() != ErrorKind::timeout) throw;
+        if (!may_have_acted(error)) throw;
         info_ = smp.get<PortInfo>(port_);
         if (!is_off()) return;
         if (orders == most_orders) throw;
@@ -108,7 +112,7 @@ class PortControl {
       order(approach.smp, state);
       return std::nullopt;
     } catch (const Error& error) {
-      if (error.kind() != ErrorKind::timeout || !approach.witness) throw;
+      if (!may_have_acted(error) || !approach.witness) throw;
       const auto near_end = approach.witness->smp.get<PortInfo>(approach.witness->port);
       const bool has_retrained = state == PhysState::polling && state_of(near_end) < state_of(info_);
       if (has_link(near_end) && !has_retrained) throw;

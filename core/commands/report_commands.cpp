@@ -1,8 +1,9 @@
 #include <filesystem>
 
-#include "base/atomic_file.h"
 #include "base/text.h"
 #include "commands/checkup.h"
+#include "commands/finding_rows.h"
+#include "commands/output_file.h"
 #include "commands/source.h"
 #include "report/export.h"
 #include "report/metrics.h"
@@ -13,10 +14,16 @@ namespace {
 
 using model::Topic;
 
+void save(const std::string& path, std::string_view text) {
+  OutputFile file(path);
+  file.write(text);
+  file.commit();
+}
+
 /// Writes `text` to the command's FILE, or without one returns it.
 Result deliver(const Arguments& arguments, std::string text, std::vector<Problem> problems) {
   if (!arguments.words.empty()) {
-    write_atomically(arguments.words[0], text);
+    save(arguments.words[0], text);
     return {{}, std::move(problems)};
   }
   // Whoever prints it ends the last line.
@@ -28,10 +35,8 @@ Result deliver(const Arguments& arguments, std::string text, std::vector<Problem
 void check_destination(const Arguments& arguments) {
   if (arguments.words.empty()) return;
   const std::string& path = arguments.words[0];
-  std::error_code missing;
-  if (std::filesystem::equivalent(path, arguments.option(from_option.name).value_or(""), missing))
-    fail(ErrorKind::usage, "{} is the file to be read: give another to write", quote(path));
-  const AtomicFile trial(path);
+  require_no_input(path, arguments, {"from", "since", "silence", "thresholds", "site"});
+  const OutputFile trial(path);
 }
 
 Result export_fabric(Session& session, const Arguments& arguments) {
@@ -100,14 +105,17 @@ Result write_report(Session& session, const Arguments& arguments) {
       path ? "From " + std::filesystem::path(*path).filename().string()
            : fmt::format("{} {}", session.is_simulated() ? "Simulated, and seen from" : "Seen from",
                          fabric.label(fabric.origin));
-  write_atomically(arguments.words[0], report::to_html(fabric, findings, source, join(checkup.caveats, " ")));
+  save(arguments.words[0], report::to_html(fabric, findings, source, join(checkup.caveats, " ")));
   const auto count = [&](checks::Severity severity) {
     return static_cast<std::size_t>(std::ranges::count(findings, severity, &checks::Finding::severity));
   };
+  const std::vector<Problem> gaps = gaps_among(fabric, findings);
   return {.value = Record{{"file", arguments.words[0]},
                           {"errors", count(checks::Severity::error)},
-                          {"warnings", count(checks::Severity::warning)}},
-          .has_findings = checks::needs_attention(findings)};
+                          {"warnings", count(checks::Severity::warning)},
+                          {"partial", !gaps.empty()}},
+          .has_findings = checks::needs_attention(findings),
+          .gaps_among_findings = gaps};
 }
 
 }  // namespace

@@ -17,7 +17,9 @@ std::vector<Problem> problems_in(const model::Fabric& fabric) {
   }
   for (const model::Unread& unread : fabric.unread) {
     const model::Node& node = fabric.nodes[unread.at.node];
-    problems.push_back({node.guid, node.name, unread.at.port, unread.why});
+    Problem problem{node.guid, node.name, unread.at.port, unread.why};
+    // One failure may leave several topics unread.
+    if (problems.empty() || problems.back() != problem) problems.push_back(std::move(problem));
   }
   return problems;
 }
@@ -29,6 +31,12 @@ List to_rows(const std::vector<Problem>& problems) {
         Record{{"guid", problem.guid}, {"name", problem.name}, {"port", problem.port}, {"message", problem.message}});
   }
   return rows;
+}
+
+std::vector<Problem> Result::all_problems() const {
+  std::vector<Problem> all = problems;
+  all.insert(all.end(), gaps_among_findings.begin(), gaps_among_findings.end());
+  return all;
 }
 
 std::string Result::render(Format default_format, bool colour) const {

@@ -13,6 +13,7 @@ struct Problem {
   std::string message;
 
   std::string describe() const;
+  bool operator==(const Problem&) const = default;
 };
 
 /// The gaps of its sweep, and whatever else could not be read.
@@ -21,12 +22,14 @@ List to_rows(const std::vector<Problem>& problems);
 
 struct Result {
   Value value;
-  std::vector<Problem> problems;  ///< if there are any, the value is partial
-  std::optional<Value> summary;   ///< what a table shows, where the whole would not fit a screen
-  std::optional<Format> format;   ///< the one that the command's -format asked for
-  bool has_findings = false;      ///< the value reports something wrong
-  std::string footer;             ///< a last line under a table
+  std::vector<Problem> problems;             ///< if there are any, the value is partial
+  std::optional<Value> summary;              ///< what a table shows, where the whole would not fit a screen
+  std::optional<Format> format;              ///< the one that the command's -format asked for
+  bool has_findings = false;                 ///< the value reports something wrong
+  std::string footer;                        ///< a last line under a table
+  std::vector<Problem> gaps_among_findings;  ///< problems too, but they need no warning
 
+  std::vector<Problem> all_problems() const;
   std::string render(Format default_format, bool colour = false) const;
 };
 

@@ -1,10 +1,8 @@
 #include "commands/route_source.h"
 
-#include <filesystem>
-
-#include "base/atomic_file.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "commands/output_file.h"
 #include "model/table_file.h"
 #include "model/target.h"
 
@@ -45,17 +43,13 @@ routing::MinHopOptions min_hop_options(const Arguments& arguments) {
 void check_output(const Arguments& arguments) {
   const auto path = arguments.option(output_option.name);
   if (!path) return;
-  for (const Option& input : {from_option, tables_option}) {
-    std::error_code missing;
-    if (std::filesystem::equivalent(*path, arguments.option(input.name).value_or(""), missing))
-      fail(ErrorKind::usage, "{} is the file to be read: give another to write", quote(*path));
-  }
-  const AtomicFile trial(*path);
+  require_no_input(*path, arguments, {from_option.name, tables_option.name});
+  const OutputFile trial(*path);
 }
 
 void write_table_file(const std::string& path, const model::Fabric& fabric, bool with_multicast) {
-  AtomicFile file(path);
-  write_tables(fabric, with_multicast, [&](std::string_view text) { file.write(bytes_in(text)); });
+  OutputFile file(path);
+  write_tables(fabric, with_multicast, [&](std::string_view text) { file.write(text); });
   file.commit();
 }
 

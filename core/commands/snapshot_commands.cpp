@@ -1,6 +1,5 @@
-#include "base/atomic_file.h"
-#include "base/gzip.h"
 #include "base/text.h"
+#include "commands/output_file.h"
 #include "commands/source.h"
 #include "model/snapshot.h"
 
@@ -10,18 +9,11 @@ namespace {
 Result snapshot(Session& session, const Arguments& arguments) {
   const std::string& path = arguments.words[0];
   // A path that cannot be written should not cost a sweep.
-  AtomicFile file(path);
+  OutputFile file(path, OutputFile::Kind::snapshot);
   model::Topics topics = usual_topics();
   if (arguments.has("qos")) topics.insert(model::Topic::qos);
   const model::Fabric fabric = fabric_for(session, arguments, topics);
-  model::write_snapshot(fabric, [&](std::string_view piece) {
-    // gzip's format allows one stream after another.
-    if (lowercase(path).ends_with(".gz")) {
-      file.write(gzip(piece));
-    } else {
-      file.write(bytes_in(piece));
-    }
-  });
+  model::write_snapshot(fabric, [&](std::string_view piece) { file.write(piece); });
   file.commit();
   std::vector<Problem> problems = problems_in(fabric);
   return {Record{{"file", printable(path)},

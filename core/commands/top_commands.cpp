@@ -47,15 +47,22 @@ class Sampler {
     // Cables and LIDs change, and counters carry no GUID.
     if (session_.now() > swept_at_ + 1min) sweep();
     session_.pause(std::max(read_at_ + interval - session_.now(), 0ms));
-    const model::Fabric before = fabric_;
+    model::Fabric before = fabric_;
     read_at_ = session_.now();
     refresh_counters(session_, fabric_);
     links_ = report::link_rates(before, fabric_);
+    // A rate needs both readings.
+    std::set<model::PortRef> failed_now;
+    for (const model::Unread& unread : fabric_.unread) failed_now.insert(unread.at);
+    std::erase_if(before.unread, [&](const model::Unread& unread) { return failed_now.contains(unread.at); });
+    before.unread.insert(before.unread.end(), fabric_.unread.begin(), fabric_.unread.end());
+    problems_ = problems_in(before);
   }
 
   const model::Fabric& fabric() const { return fabric_; }
   const model::Fabric& named_apart() const { return named_apart_; }
   const std::vector<LinkRates>& links() const { return links_; }
+  const std::vector<Problem>& problems() const { return problems_; }
 
  private:
   void sweep() {
@@ -71,6 +78,7 @@ class Sampler {
   model::Timestamp swept_at_;
   model::Timestamp read_at_;
   std::vector<LinkRates> links_;
+  std::vector<Problem> problems_;
 };
 
 /// To three digits, or a whole number if that has more.
@@ -87,6 +95,7 @@ Record full_row(const model::Fabric& fabric, const LinkRates& link) {
   return {{"guid", fabric.nodes[link.at.node].guid},
           {"name", fabric.nodes[link.at.node].name},
           {"port", link.at.port},
+          {"peer_guid", peer != nullptr ? Value(peer->guid) : Value()},
           {"peer_name", peer != nullptr ? Value(peer->name) : Value()},
           {"peer_port", peer != nullptr ? Value(link.peer->port) : Value()},
           {"xmit_bytes_per_second", link.xmit_bytes},
@@ -121,7 +130,7 @@ Result result_of(const Sampler& sampler, const Settings& settings, std::size_t r
     rows.emplace_back(full_row(sampler.fabric(), link));
     table.emplace_back(table_row(sampler.named_apart(), link));
   }
-  return {std::move(rows), problems_in(sampler.fabric()), Value(std::move(table))};
+  return {std::move(rows), sampler.problems(), Value(std::move(table))};
 }
 
 void watch(Monitor& monitor, Sampler& sampler, Settings& settings) {

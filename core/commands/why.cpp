@@ -64,14 +64,15 @@ class Inquiry {
   Result result() const {
     const Verdict verdict = reasons_.empty() ? Verdict::ok : reasons_.front().verdict;
     List findings;
-    for (const Reason& reason : reasons_)
-      findings.emplace_back(
-          Record{{"effect", to_string(reason.verdict)}, {"code", reason.code}, {"message", reason.message}});
+    std::vector<Problem> gaps;
+    for (const auto& [effect, code, message] : reasons_) {
+      findings.emplace_back(Record{{"effect", to_string(effect)}, {"code", code}, {"message", message}});
+      if (effect == Verdict::unknown) gaps.push_back({.message = message});
+    }
     const auto narrowest = narrowest_link();
     Result result{Record{
         {"verdict", to_string(verdict)},
-        {"reason", verdict == Verdict::ok ? "the routes arrive both ways, and nothing on them is at fault"
-                                          : reasons_.front().message},
+        {"reason", reason()},
         {"from", end_label(fabric_, trip_.ends[0])},
         {"to", end_label(fabric_, trip_.ends[1])},
         {"there", there_},
@@ -81,12 +82,19 @@ class Inquiry {
         {"mtu", mtu()},
         {"partitions", partitions_},
         {"findings", std::move(findings)}}};
+    result.gaps_among_findings = std::move(gaps);
     result.has_findings = verdict != Verdict::ok;
     result.footer = "These are the static routes. Adaptive routing, where switches use it, can take other paths.";
     return result;
   }
 
  private:
+  std::string reason() const {
+    if (reasons_.empty()) return "the routes arrive both ways, and nothing on them is at fault";
+    const Reason& first = reasons_.front();
+    return first.verdict == Verdict::ok ? "the routes arrive both ways, but " + first.message : first.message;
+  }
+
   /// Follows the route to each of `to`'s LIDs, and returns the first in words.
   Value follow(PortRef from, PortRef to) {
     const std::vector<Lid> lids = lids_of(fabric_.port(to));

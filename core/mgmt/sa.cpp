@@ -29,9 +29,17 @@ SaAnswer refusal(const SaQuery& query, std::uint16_t status) {
                       query.sm_key == 0 ? "without the SM_Key" : "with this SM_Key", why)};
 }
 
+/// The first segment gives the payload of all of them together, or 0.
+bool lacks_announced_bytes(const SaHeader& header, std::size_t size) {
+  const std::size_t payload = (header.rmpp_flags & rmpp::first) != 0 ? header.payload_length.value() : 0;
+  const std::size_t segments = (payload + rmpp::full_payload - 1) / rmpp::full_payload;
+  return size - sizeof(SaHeader) + (segments * rmpp::header_in_payload) < payload;
+}
+
 /// The kernel passes a table on with the header of its first segment. Without that, nobody has put segments together.
 bool may_be_cut(const SaHeader& header, std::size_t size, std::size_t stride) {
-  if ((header.rmpp_flags & rmpp::first) != 0) return size <= mad_size && (header.rmpp_flags & rmpp::last) == 0;
+  if ((header.rmpp_flags & rmpp::first) != 0)
+    return lacks_announced_bytes(header, size) || (size <= mad_size && (header.rmpp_flags & rmpp::last) == 0);
   return size <= mad_size && size > std::max(sound_bytes_without_rmpp, sizeof(SaHeader) + stride);
 }
 
@@ -51,7 +59,8 @@ SaAnswer read_answer(const SaQuery& query, const engine::Reply& reply) {
   auto rest = std::span(reply.bytes).subspan(sizeof(SaHeader));
   const bool is_table = query.method == Method::get_table;
   const std::size_t stride = is_table ? std::size_t{8} * header.record_words : rest.size();
-  if (is_table && (rest.empty() || stride == 0)) return {Outcome::no_match, 0, "no record matches"};
+  if (is_table && (stride == 0 || (rest.empty() && !lacks_announced_bytes(header, reply.bytes.size()))))
+    return {Outcome::no_match, 0, "no record matches"};
 
   if (rest.size() > most_records * stride) {
     return {Outcome::rejected, 0,

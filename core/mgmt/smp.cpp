@@ -1,5 +1,7 @@
 #include "mgmt/smp.h"
 
+#include "mgmt/agreement.h"
+
 namespace ibsh::mgmt {
 namespace {
 
@@ -11,6 +13,14 @@ bool orders_transition(std::uint16_t attribute_id, const SmpData& data) {
   if (attribute_id != PortInfo::id) return attribute_id == SmInfo::id || !has_smp_layout(attribute_id);
   const auto info = recast<PortInfo>(data);
   return state_of(info) != PortState::no_change || phys_state_of(info) == PhysState::polling;
+}
+
+/// Without what counts by itself, as fast as packets come.
+SmpData steady_part(std::uint16_t attribute_id, const SmpData& data) {
+  if (attribute_id != PortInfo::id) return data;
+  auto info = recast<PortInfo>(data);
+  info.m_key_violations = info.p_key_violations = info.q_key_violations = 0;
+  return recast<SmpData>(info);
 }
 
 }  // namespace
@@ -42,8 +52,33 @@ engine::Request smp_request(const SmpPath& path, Method method, std::uint16_t at
   };
 }
 
+SmpClient SmpClient::wary() const {
+  SmpClient client = *this;
+  client.is_wary_ = true;
+  return client;
+}
+
 std::vector<SmpClient::Block> SmpClient::get_blocks(std::uint16_t attribute_id,
                                                     std::span<const std::uint32_t> modifiers) const {
+  // SMInfo counts the SM's activity, and an attribute without a layout may count anything.
+  if (!is_wary_ || attribute_id == SmInfo::id || !has_smp_layout(attribute_id))
+    return get_once(attribute_id, modifiers);
+  const std::string subject = fmt::format("{}: {}", label_, smp_attribute_name(attribute_id));
+  std::vector<Block> blocks;
+  blocks.reserve(modifiers.size());
+  for (const std::uint32_t& modifier : modifiers) {
+    blocks.push_back({modifier, read_until_agreed(
+                                    subject,
+                                    [&] {
+                                      return get_once(attribute_id, {&modifier, 1}).front().data;
+                                    },
+                                    [&](const SmpData& data) { return steady_part(attribute_id, data); })});
+  }
+  return blocks;
+}
+
+std::vector<SmpClient::Block> SmpClient::get_once(std::uint16_t attribute_id,
+                                                  std::span<const std::uint32_t> modifiers) const {
   std::vector<Block> blocks(modifiers.size());
   for (std::size_t i = 0; i < blocks.size(); ++i) {
     engine_->submit(smp_request(path_, Method::get, attribute_id, modifiers[i]), [&, i](const engine::Reply& reply) {

@@ -30,6 +30,9 @@ class SmpClient {
   const SmpPath& path() const { return path_; }
   const std::string& label() const { return label_; }
 
+  /// For a change: the same agent, but each block is read until two readings agree.
+  SmpClient wary() const;
+
   /// Reads the blocks together, and returns them in the order of `modifiers`.
   std::vector<Block> get_blocks(std::uint16_t attribute_id, std::span<const std::uint32_t> modifiers) const;
   /// Returns the block as the device has it afterwards.
@@ -46,9 +49,12 @@ class SmpClient {
   }
 
  private:
+  std::vector<Block> get_once(std::uint16_t attribute_id, std::span<const std::uint32_t> modifiers) const;
+
   engine::Engine* engine_;
   SmpPath path_;
   std::string label_;
+  bool is_wary_ = false;
 };
 
 }  // namespace ibsh::mgmt

@@ -24,10 +24,15 @@ bool falls_short(const wire::Rate& a, const wire::Rate& b) {
   return is_below(a.width, b.width) || is_below(a.speed, b.speed);
 }
 
+bool tells_more(const wire::Rate& a, const wire::Rate& b) { return (a.width && !b.width) || (a.speed && !b.speed); }
+
+std::optional<Guid> known_guid(const Node& node) {
+  return node.guid != no_guid ? std::optional(node.guid) : std::nullopt;
+}
+
 Change change_of(Change::Kind kind, const Fabric& fabric, const Link& link) {
   Change change = change_at(kind, fabric.nodes[link.a.node], link.a.port);
-  change.peer_name = fabric.nodes[link.b.node].name;
-  change.peer_port = link.b.port;
+  set_peer(change, fabric, link.b);
   return change;
 }
 
@@ -96,6 +101,8 @@ class CableComparison {
   void compare_rates(const Link& old_link, const Link& link) {
     const wire::Rate was = rate_of(before_.fabric(), old_link);
     const wire::Rate is = rate_of(after_.fabric(), link);
+    if (tells_more(was, is)) out_.unread_after.rates.push_back(after_.fabric().label(link.a));
+    if (tells_more(is, was)) out_.unread_before.rates.push_back(after_.fabric().label(link.a));
     if (!falls_short(is, was) && !falls_short(was, is)) return;
     Change change = change_of(falls_short(is, was) ? link_degraded : link_improved, after_.fabric(), link);
     change.before = rate_text(was);
@@ -138,7 +145,13 @@ class CableComparison {
 }  // namespace
 
 Change change_at(Change::Kind kind, const Node& node, std::optional<PortNumber> port) {
-  return {kind, node.guid != no_guid ? std::optional(node.guid) : std::nullopt, node.name, port};
+  return {kind, known_guid(node), node.name, port};
+}
+
+void set_peer(Change& change, const Fabric& fabric, PortRef peer) {
+  change.peer_guid = known_guid(fabric.nodes[peer.node]);
+  change.peer_name = fabric.nodes[peer.node].name;
+  change.peer_port = peer.port;
 }
 
 void compare_cables(const Side& before, const Side& after, const std::vector<bool>& unread_after,

@@ -12,5 +12,6 @@ void compare_cables(const Side& before, const Side& after, const std::vector<boo
 
 /// A change at a node, with the rest still to be filled in.
 Change change_at(Change::Kind kind, const Node& node, std::optional<PortNumber> port = std::nullopt);
+void set_peer(Change& change, const Fabric& fabric, PortRef peer);
 
 }  // namespace ibsh::model

@@ -53,8 +53,7 @@ void list_lone_nodes(Change::Kind kind, const Side& side, const std::vector<bool
     place = peer ? side.fabric().label(*peer) : counted(linked.size(), "cable");
     if (!peer) continue;
     change.port = linked.front();
-    change.peer_name = side.node(peer->node).name;
-    change.peer_port = peer->port;
+    set_peer(change, side.fabric(), *peer);
   }
 }
 

@@ -27,6 +27,7 @@ struct Change {
   std::optional<PortNumber> port;
   Value before;
   Value after;
+  std::optional<Guid> peer_guid;
   std::optional<std::string> peer_name;
   std::optional<PortNumber> peer_port;
 };
@@ -37,6 +38,7 @@ std::string_view to_string(Change::Kind kind);
 struct Unseen {
   std::vector<std::string> nodes;
   std::vector<std::string> cables;  ///< between nodes that both have
+  std::vector<std::string> rates;   ///< of cables that both have
 };
 
 struct Differences {

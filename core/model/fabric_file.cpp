@@ -6,7 +6,7 @@
 namespace ibsh::model {
 
 Fabric read_fabric_file(const std::string& path, Monitor& monitor) {
-  const TextFile file = TextFile::read(path);
+  const TextFile file = TextFile::read(path, most_mebibytes_of_a_fabric);
   return looks_like_snapshot(file) ? read_snapshot(file) : read_topology(file, monitor);
 }
 

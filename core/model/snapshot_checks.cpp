@@ -73,6 +73,7 @@ std::size_t end_of_text(std::string_view json, std::size_t place) {
 
 Pieces take_apart(std::string_view json) {
   constexpr int most_depth = 16;
+  constexpr std::size_t longest_text = std::size_t{1} << 20U;
   constexpr std::size_t most_values = 40'000'000;
   Pieces pieces;
   SizeGuard size;
@@ -86,6 +87,7 @@ Pieces take_apart(std::string_view json) {
     if (c == '"') {
       const std::size_t start = i + 1;
       i = end_of_text(json, start);
+      require(i - start <= longest_text, "it holds a longer text than any snapshot");
       last_text = json.substr(start, i - start);
     } else if (c == '[' || c == '{') {
       require(++depth <= most_depth, "it is nested too deeply to be a snapshot");

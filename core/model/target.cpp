@@ -140,7 +140,8 @@ std::string blind_spots(const Fabric& fabric) {
     names.push_back(node.name);
     names.emplace_back(host_name(node.name));
   }
-  fail(ErrorKind::target, "no node is named {}{}{}", quote(parts.node), doubt, suggest(parts.node, names));
+  fail(ErrorKind::target, "no node is named {}{}{}", quote(parts.node),
+       doubt.empty() ? ", unless its links are down" : doubt, suggest(parts.node, names));
 }
 
 [[noreturn]] void fail_ambiguous(const Fabric& fabric, const Target& target, const std::vector<Match>& found) {

@@ -42,6 +42,8 @@ std::vector<std::uint8_t> make_reply(SaHeader header, std::uint16_t result, cons
     header.rmpp_version = header.rmpp_type = 1;
     header.rmpp_flags = rmpp::active | rmpp::first | (reply.size() <= mad_size ? rmpp::last : 0);
     header.segment = 1;
+    const std::size_t segments = std::max<std::size_t>(1, ((count * stride) + sizeof(SaData) - 1) / sizeof(SaData));
+    header.payload_length = static_cast<std::uint32_t>((count * stride) + (segments * rmpp::header_in_payload));
   }
   store(reply, 0, bytes_of(header));
   for (std::size_t i = 0; i < count; ++i) {

@@ -35,6 +35,9 @@ namespace rmpp {
 constexpr std::uint8_t active = 1;
 constexpr std::uint8_t first = 2;
 constexpr std::uint8_t last = 4;
+/// A segment's payload starts with the SA's part of the header.
+constexpr std::size_t header_in_payload = sizeof(SaHeader) - offsetof(SaHeader, sm_key);
+constexpr std::size_t full_payload = header_in_payload + sizeof(SaData);
 }  // namespace rmpp
 
 namespace sa_status {

@@ -144,7 +144,8 @@ TEST(Target, TakesEveryFormOfAddress) {
 
 TEST(Target, SaysWhatIsWrong) {
   const model::Fabric fabric = topology(report);
-  EXPECT_EQ(resolved(fabric, "tob/1"), "TARGET: no node is named \"tob\"; did you mean \"top\"?");
+  EXPECT_EQ(resolved(fabric, "tob/1"),
+            "TARGET: no node is named \"tob\", unless its links are down; did you mean \"top\"?");
   EXPECT_THAT(resolved(fabric, "top/41"), HasSubstr("has no port 41: its ports are 0 to 40"));
   EXPECT_THAT(resolved(fabric, "top/300"), HasSubstr("port: \"300\" is not a number from 0 to 255"));
   EXPECT_THAT(resolved(fabric, "dr:1,2"), HasSubstr("starts with 0"));
