@@ -2,6 +2,7 @@
 
 #include "collect/identity.h"
 #include "collect/sensors.h"
+#include "mgmt/smp.h"
 #include "model/lid_owners.h"
 #include "model/traits.h"
 
@@ -39,7 +40,7 @@ Inventory::Inventory(engine::Engine& engine, model::Fabric& fabric, const model:
     const std::size_t stride = (devices.size() + first - 1) / first;
     for (std::size_t i = 0; i < devices.size(); ++i) {
       if (i % stride == 0) {
-        start(devices[i]);
+        start({.at = devices[i].at, .lid = devices[i].lid, .is_sole_scout = stride >= devices.size()});
       } else {
         held_back_[model].push_back(devices[i]);
       }
@@ -48,12 +49,20 @@ Inventory::Inventory(engine::Engine& engine, model::Fabric& fabric, const model:
 }
 
 void Inventory::finish() {
-  engine_.run("reading firmware and temperatures");
+  constexpr std::string_view doing = "reading firmware and temperatures";
+  engine_.run(doing);
   for (engine::Task<>& task : tasks_) task.result();
-  // On a sound wire, lasting silence is how a device says that it has no vendor MADs.
+  // Lasting silence is how a device says that it has no vendor MADs, but only if it is alive and the wire is sound.
   for (const Device& device : given_up_) {
-    if (is_wire_lossy_ && answering_.contains(model_of(device))) note_unread(device.at, "no reply to GeneralInfo");
+    const bool should_answer = answering_.contains(model_of(device));
+    if (!should_answer && !device.is_sole_scout) continue;
+    const bool is_doubtful = is_wire_lossy_ && should_answer;
+    engine_.submit(mgmt::smp_request(device.lid, wire::Method::get, wire::NodeInfo::id),
+                   [=, this](const engine::Reply& reply) {
+                     if (is_doubtful || !reply.ok()) note_unread(device.at, "no reply to GeneralInfo");
+                   });
   }
+  engine_.run(doing);
 }
 
 void Inventory::note_unread(model::PortRef at, const std::string& why) {
@@ -65,8 +74,9 @@ void Inventory::take_failure(Device device, const engine::Reply& reply) {
   const bool is_silent = reply.outcome == engine::Outcome::no_reply;
   if (!reply.is_in_doubt()) {
     if ((reply.status & wire::status::busy) != 0) note_unread(device.at, reply.describe("GeneralInfo"));
-  } else if (!std::exchange(device.is_asked_again, true)) {
-    if (is_silent && answering_.empty() && !is_wire_lossy_) return awaiting_any_.push_back(device);
+  } else if (!std::exchange(device.was_silent, true)) {
+    if (is_silent && answering_.empty() && !is_wire_lossy_ && !device.is_sole_scout)
+      return awaiting_any_.push_back(device);
     start(device);
   } else if (is_silent) {
     given_up_.push_back(device);
@@ -88,10 +98,10 @@ void Inventory::start_all(std::vector<Device>& waiting) {
 
 engine::Task<> Inventory::read(Device device) {
   engine::Request request = mgmt::read_general_info(device.lid);
-  request.repeatable = device.is_asked_again;
+  request.repeatable = device.was_silent;
   const engine::Reply reply = co_await ask(engine_, request);
   if (!reply.ok()) co_return take_failure(device, reply);
-  is_wire_lossy_ |= device.is_asked_again;
+  is_wire_lossy_ |= device.was_silent;
   answering_.insert(model_of(device));
   start_all(held_back_[model_of(device)]);
   start_all(awaiting_any_);

@@ -10,8 +10,8 @@ namespace ibsh::collect {
 
 /// Reads `firmware` and `temperature`, if they are among the topics, beside whatever else the engine runs next.
 /// A device without vendor MADs is no fault. A few of each model are asked first, and the rest only once one has
-/// answered. A silent one is asked again only if another has answered or the wire loses MADs, so a fabric without
-/// vendor MADs costs one timeout.
+/// answered. A silent one is asked again only if it is alone of its model, another has answered, or the wire loses
+/// MADs. So a fabric without vendor MADs costs few timeouts.
 class Inventory {
  public:
   Inventory(engine::Engine& engine, model::Fabric& fabric, const model::Topics& topics);
@@ -22,7 +22,8 @@ class Inventory {
   struct Device {
     model::PortRef at;
     Lid lid;
-    bool is_asked_again = false;
+    bool is_sole_scout = false;  ///< no other of its model can show that its silence is a loss
+    bool was_silent = false;
   };
   using Model = std::pair<std::optional<std::uint32_t>, std::optional<std::uint16_t>>;
 

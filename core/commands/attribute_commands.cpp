@@ -23,8 +23,7 @@ Result access(Session& session, const Arguments& arguments, std::vector<Change> 
   }
   if (!changes.empty() && attribute->settable.empty())
     fail(ErrorKind::usage, "nothing in {} can be set", attribute->name);
-  Device device = locate(session, arguments.words[1], changes.empty() ? Purpose::read : Purpose::change);
-  if (!changes.empty()) device.smp = device.smp.wary();
+  const Device device = locate(session, arguments.words[1], changes.empty() ? Purpose::read : Purpose::change);
   return attribute->access({session, *attribute, device, arguments, std::move(changes)});
 }
 

@@ -27,13 +27,22 @@ void BlockTable::write() {
 
 void BlockTable::write_block(std::size_t block) {
   current_[block].data = smp_.set_block(shape_.attribute_id, wanted_[block]);
+  if (!first_difference(block)) return;
+  // It may be the reply that is wrong, and to stop here would leave the table half changed.
+  current_[block] = smp_.get_blocks(shape_.attribute_id, {&wanted_[block].modifier, 1}).front();
+  if (const auto index = first_difference(block)) {
+    fail(ErrorKind::not_applied, "{} acknowledged the change, but entry {} of its {} reads {:#x}, not {:#x}",
+         smp_.label(), *index, wire::smp_attribute_name(shape_.attribute_id), bits_of(*index).get(current_[block].data),
+         (*this)[*index]);
+  }
+}
+
+std::optional<std::size_t> BlockTable::first_difference(std::size_t block) const {
   const std::size_t first = block * shape_.entries_per_block;
   for (std::size_t index = first; index < std::min(size(), first + shape_.entries_per_block); ++index) {
-    const std::uint64_t kept = bits_of(index).get(current_[block].data);
-    if (kept == (*this)[index]) continue;
-    fail(ErrorKind::not_applied, "{} acknowledged the change, but entry {} of its {} reads {:#x}, not {:#x}",
-         smp_.label(), index, wire::smp_attribute_name(shape_.attribute_id), kept, (*this)[index]);
+    if (bits_of(index).get(current_[block].data) != (*this)[index]) return index;
   }
+  return std::nullopt;
 }
 
 std::vector<std::uint64_t> parse_entries(const Change& change, std::size_t most, const EntryParser& parse) {

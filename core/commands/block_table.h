@@ -34,6 +34,7 @@ class BlockTable {
     return {static_cast<unsigned>(index % shape_.entries_per_block) * shape_.entry_bits, shape_.entry_bits};
   }
   void write_block(std::size_t block);
+  std::optional<std::size_t> first_difference(std::size_t block) const;
 
   const mgmt::SmpClient& smp_;
   Shape shape_;

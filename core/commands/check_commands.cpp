@@ -9,6 +9,7 @@ Result check(Session& session, const Arguments& arguments) {
   const Checkup checkup = run_checkup(session, arguments);
   Result result = findings_result(checkup.fabric, checkup.findings);
   result.problems = checkup.problems;
+  result.gaps_among_findings = checkup.other_gaps;
   for (const std::string& caveat : checkup.caveats) result.footer += ' ' + caveat;
   return result;
 }

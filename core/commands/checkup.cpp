@@ -132,8 +132,11 @@ Checkup run_checkup(Session& session, const Arguments& arguments) {
     plan.options.skipped.insert("unresponsive");
   checkup.findings = checks::run_checks(fabric, plan.options);
   if (plan.site) plan.site->run(fabric, plan.options, checkup.findings);
+  checkup.other_gaps = std::ranges::any_of(plan.options.skipped, tells_of_gaps) ? problems_in(fabric)
+                                                                                : gaps_among(fabric, checkup.findings);
   checkup.caveats = caveats_on(fabric, plan.silence.apply(fabric, checkup.findings));
   checkup.problems = take_unlisted(fabric, plan.unlisted, checkup.findings);
+  std::erase_if(checkup.other_gaps, [&](const Problem& gap) { return std::ranges::count(checkup.problems, gap) > 0; });
   return checkup;
 }
 

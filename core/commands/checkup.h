@@ -10,6 +10,7 @@ struct Checkup {
   model::Fabric fabric;
   std::vector<checks::Finding> findings;
   std::vector<Problem> problems;     ///< what was not read, if -only keeps that out of the findings
+  std::vector<Problem> other_gaps;   ///< the rest of what was not read, even if it was skipped or silenced
   std::vector<std::string> caveats;  ///< sentences on what no finding tells
 };
 

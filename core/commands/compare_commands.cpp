@@ -66,8 +66,9 @@ void add_problems(std::vector<Problem>& problems, const Operand& operand, const 
   for (const model::Unread& unread : fabric.unread) {
     if (unread.topic == model::Topic::firmware) add(unread.at, unread.why);
   }
-  for (const auto& [names, noun] : {std::pair(std::span(unseen.nodes), "node"),
-                                    std::pair(std::span(unseen.cables), "cable"), std::pair(rates, "rate")}) {
+  for (const auto& [names, noun] :
+       {std::pair(std::span(unseen.nodes), "node"), std::pair(std::span(unseen.cables), "cable"),
+        std::pair(rates, "rate"), std::pair(std::span(unseen.firmware), "firmware version")}) {
     constexpr std::size_t most_named = 8;
     if (names.empty()) continue;
     problems.push_back(

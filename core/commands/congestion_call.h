@@ -15,9 +15,13 @@ class CongestionAgent {
   template <class Layout>
   Layout get(std::uint32_t modifier = 0) const {
     if (call_.changes.empty()) return exchange(wire::Method::get, modifier, Layout{});
-    return wire::recast<Layout>(mgmt::read_until_agreed(call_.device.smp.label() + ": its congestion setting", [&] {
-      return wire::recast<wire::Bytes<sizeof(Layout)>>(exchange(wire::Method::get, modifier, Layout{}));
-    }));
+    return mgmt::read_until_agreed(
+        call_.device.smp.label() + ": its congestion setting",
+        [&] { return exchange(wire::Method::get, modifier, Layout{}); },
+        [](Layout reading) {
+          if constexpr (std::is_same_v<Layout, wire::CongestionKeyInfo>) reading.violations = 0;
+          return wire::recast<wire::Bytes<sizeof(Layout)>>(reading);
+        });
   }
 
   /// Returns the attribute as the device has it afterwards.

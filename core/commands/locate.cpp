@@ -6,7 +6,11 @@
 namespace ibsh::commands {
 namespace {
 
-Device ask_address(Session& session, const model::Target& target, const mgmt::SmpPath& path) {
+mgmt::SmpClient for_purpose(const mgmt::SmpClient& smp, Purpose purpose) {
+  return purpose == Purpose::change ? smp.wary() : smp;
+}
+
+Device ask_address(Session& session, const model::Target& target, const mgmt::SmpPath& path, Purpose purpose) {
   const auto* route = std::get_if<DirectedRoute>(&path);
   const bool is_local = route != nullptr && route->hops().empty();
   engine::Engine& engine = is_local ? session.engine() : session.linked_engine();
@@ -15,7 +19,7 @@ Device ask_address(Session& session, const model::Target& target, const mgmt::Sm
     fail(ErrorKind::target, "{} must leave through the local port, so start it with dr:0,{}", to_string(*route),
          local_port);
   }
-  Device device{{engine, path, mgmt::describe(path)}};
+  Device device{for_purpose({engine, path, mgmt::describe(path)}, purpose)};
   device.info = device.smp.get<wire::NodeInfo>();
   device.given_port = target.port;
   device.end_ports = {wire::entry_port(device.info)};
@@ -52,7 +56,7 @@ Device look_up(Session& session, const model::Fabric& fabric, const model::Targe
   const auto linked = node.linked_ports();
   const PortNumber entry = match.port.value_or(linked.empty() ? 0 : linked.front());
   const DirectedRoute route = fabric.route_to({match.node, entry}).value_or(DirectedRoute());
-  Device device{{session.engine(), route, node.name}, {}, match.port, linked, node.name};
+  Device device{for_purpose({session.engine(), route, node.name}, purpose), {}, match.port, linked, node.name};
   device.info = device.smp.get<wire::NodeInfo>();
   const bool is_same =
       device.guid() == node.guid &&
@@ -94,14 +98,14 @@ Device locate(Session& session, std::string_view text, Purpose purpose) {
   const auto target = model::Target::parse(text);
   const model::Fabric* last = session.last_fabric();
   if (last != nullptr) model::require_unmistakable(*last, target);
-  if (const auto* route = std::get_if<DirectedRoute>(&target.key)) return ask_address(session, target, *route);
+  if (const auto* route = std::get_if<DirectedRoute>(&target.key)) return ask_address(session, target, *route, purpose);
   if (const auto* lid = std::get_if<Lid>(&target.key)) {
     if (last != nullptr && model::is_shared(*last, *lid)) {
       // It may have been mended since; if not, resolving it fails with both owners.
       const model::Fabric& now = session.current_fabric();
       if (model::is_shared(now, *lid)) model::resolve(now, target);
     }
-    return ask_address(session, target, *lid);
+    return ask_address(session, target, *lid, purpose);
   }
 
   std::optional<Error> earlier;

@@ -11,8 +11,12 @@
 namespace ibsh::commands {
 namespace {
 
-const std::string& checked(const std::string& path, OutputFile::Kind kind) {
+const std::string& named(const std::string& path) {
   if (path == "-") fail(ErrorKind::usage, "\"-\" is not standard output here: name a file");
+  return path;
+}
+
+const std::string& checked(const std::string& path, OutputFile::Kind kind) {
   if (std::error_code left_to_the_write; !std::filesystem::is_regular_file(path, left_to_the_write)) return path;
   const std::string start = read_start(path, 256);
   const bool is_snapshot = start.find("\"ibsh-snapshot\"") != std::string::npos;
@@ -36,7 +40,7 @@ void require_no_input(const std::string& path, const Arguments& arguments,
 }
 
 OutputFile::OutputFile(const std::string& path, Kind kind)
-    : file_(checked(path, kind)), is_compressed_(lowercase(path).ends_with(".gz")) {}
+    : file_(checked(named(path), kind)), is_compressed_(lowercase(path).ends_with(".gz")) {}
 
 void OutputFile::write(std::string_view text) {
   constexpr std::size_t piece_size = std::size_t{1} << 20U;

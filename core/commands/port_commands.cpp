@@ -71,7 +71,6 @@ class PortControl {
     if (device.port() == 0)
       fail(ErrorKind::target, "say which of {0}'s ports, from 1 to {1}, as in {0}/1", device.smp.label(),
            device.info.num_ports);
-    device.smp = device.smp.wary();
     return device;
   }
 

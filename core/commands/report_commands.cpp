@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "commands/checkup.h"
-#include "commands/finding_rows.h"
 #include "commands/output_file.h"
 #include "commands/source.h"
 #include "report/export.h"
@@ -109,13 +108,12 @@ Result write_report(Session& session, const Arguments& arguments) {
   const auto count = [&](checks::Severity severity) {
     return static_cast<std::size_t>(std::ranges::count(findings, severity, &checks::Finding::severity));
   };
-  const std::vector<Problem> gaps = gaps_among(fabric, findings);
   return {.value = Record{{"file", arguments.words[0]},
                           {"errors", count(checks::Severity::error)},
                           {"warnings", count(checks::Severity::warning)},
-                          {"partial", !gaps.empty()}},
+                          {"partial", !checkup.other_gaps.empty()}},
           .has_findings = checks::needs_attention(findings),
-          .gaps_among_findings = gaps};
+          .gaps_among_findings = checkup.other_gaps};
 }
 
 }  // namespace

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <functional>
 #include <vector>
 
 #include "base/error.h"
@@ -10,10 +9,10 @@ namespace ibsh::mgmt {
 
 /// A change writes back all that it does not name, so it must not rest on one reply from sick firmware.
 /// Returns the first reading whose `steady_part` an earlier one has too.
-template <class Read, class Part = std::identity>
-auto read_until_agreed(std::string_view subject, Read read, Part steady_part = {}) {
+template <class Read, class Part>
+auto read_until_agreed(std::string_view subject, Read read, Part steady_part) {
   constexpr std::size_t most_readings = 5;
-  std::vector<decltype(read())> parts;
+  std::vector<decltype(steady_part(read()))> parts;
   while (parts.size() < most_readings) {
     const auto reading = read();
     if (std::ranges::count(parts, steady_part(reading)) > 0) return reading;

@@ -15,7 +15,9 @@ RegisterReply unwrap(engine::Reply mad, std::uint16_t id, std::size_t size) {
   RegisterReply reply{std::move(mad)};
   if (!reply.mad.ok()) return reply;
   const auto tlvs = reply.mad.attribute<RegisterTlvs>();
-  reply.status = static_cast<RegisterStatus>(tlvs.status & all_ones(7));
+  // A refusal need not name the register, but one that names another is nonsense.
+  if (tlvs.register_id == id || tlvs.register_id == 0)
+    reply.status = static_cast<RegisterStatus>(tlvs.status & all_ones(7));
   // An agent that knows no TLVs may hand the request back as it came.
   const bool is_answer = tlvs.register_id == id && (tlvs.reply_method & RegisterTlvs::reply_flag) != 0;
   if (reply.ok() && !is_answer) reply.mad.outcome = engine::Outcome::malformed;

@@ -151,7 +151,11 @@ Differences compare(const Fabric& before, const Fabric& after) {
   compare_cables(old_side, new_side, unread_after, unread_before, out);
   NodeComparison nodes(old_side, new_side, out.changes);
   for (const NodeId id : after.nodes_in_order()) {
-    if (new_side.partner(id)) nodes.compare(id);
+    const auto partner = new_side.partner(id);
+    if (!partner) continue;
+    nodes.compare(id);
+    if (before.nodes[*partner].firmware && !after.nodes[id].firmware && after.topics.contains(Topic::firmware))
+      out.unread_after.firmware.push_back(after.nodes[id].name);
   }
   std::ranges::stable_sort(out.changes, {}, &Change::kind);
   return out;

@@ -37,8 +37,9 @@ std::string_view to_string(Change::Kind kind);
 /// What one fabric has, where the other could not be read.
 struct Unseen {
   std::vector<std::string> nodes;
-  std::vector<std::string> cables;  ///< between nodes that both have
-  std::vector<std::string> rates;   ///< of cables that both have
+  std::vector<std::string> cables;    ///< between nodes that both have
+  std::vector<std::string> rates;     ///< of cables that both have
+  std::vector<std::string> firmware;  ///< of nodes that both have, though it was asked for
 };
 
 struct Differences {
