@@ -11,12 +11,12 @@
 namespace ibsh::commands {
 namespace {
 
-const std::string& named(const std::string& path) {
+std::string named(const std::string& path) {
   if (path == "-") fail(ErrorKind::usage, "\"-\" is not standard output here: name a file");
   return path;
 }
 
-const std::string& checked(const std::string& path, OutputFile::Kind kind) {
+std::string checked(const std::string& path, OutputFile::Kind kind) {
   if (std::error_code left_to_the_write; !std::filesystem::is_regular_file(path, left_to_the_write)) return path;
   const std::string start = read_start(path, 256);
   const bool is_snapshot = start.find("\"ibsh-snapshot\"") != std::string::npos;
@@ -29,7 +29,7 @@ const std::string& checked(const std::string& path, OutputFile::Kind kind) {
 
 }  // namespace
 
-const std::string& replaceable(const std::string& path) { return checked(path, OutputFile::Kind::other); }
+std::string replaceable(const std::string& path) { return checked(path, OutputFile::Kind::other); }
 
 void require_no_input(const std::string& path, const Arguments& arguments,
                       std::initializer_list<std::string_view> options) {

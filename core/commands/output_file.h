@@ -6,7 +6,7 @@
 namespace ibsh::commands {
 
 /// Returns `path`, unless writing there would destroy a snapshot or a backup, which cannot be made again.
-const std::string& replaceable(const std::string& path);
+std::string replaceable(const std::string& path);
 
 /// Fails if `path` is a file that one of these options gives to be read.
 void require_no_input(const std::string& path, const Arguments& arguments,
