@@ -39,7 +39,7 @@ std::vector<CsvRow> read_csv(const TextFile& file, char separator) {
   constexpr std::size_t most_cells = 10'000'000;
   std::vector<CsvRow> rows;
   std::size_t cells = 0;
-  file.for_each_line([&](std::string_view line, std::size_t number) {
+  file.for_each_saved_line([&](std::string_view line, std::size_t number) {
     // The line comes trimmed, but tabs before it are empty cells.
     while (separator == '\t' && line.data() != file.content.data() && *(line.data() - 1) == '\t')
       line = {line.data() - 1, line.size() + 1};

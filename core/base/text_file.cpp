@@ -3,10 +3,23 @@
 #include <filesystem>
 
 #include "base/error.h"
+#include "base/pasted_text.h"
 #include "base/read_text.h"
 #include "base/text.h"
 
 namespace ibsh {
+namespace {
+
+/// A terminal log has the shell's escape sequences in front of a command's first line.
+std::string_view without_leading_escapes(std::string_view text) {
+  while (text.starts_with("\033[")) {
+    const std::size_t final_letter = text.find_first_not_of("0123456789;?", 2);
+    text = final_letter == std::string_view::npos ? "" : trim(text.substr(final_letter + 1));
+  }
+  return text;
+}
+
+}  // namespace
 
 TextFile TextFile::read(const std::string& path, std::size_t most_mebibytes) {
   TextFile file{printable(path), {}};
@@ -32,7 +45,14 @@ std::string_view TextFile::text() const {
   return std::string_view(content).substr(content.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
 }
 
-void TextFile::for_each_line(const std::function<void(std::string_view, std::size_t)>& visit) const {
+void TextFile::for_each_line(const LineVisitor& visit) const {
+  for_each_saved_line([&](std::string_view saved, std::size_t number) {
+    const std::string plain = with_plain_spaces(saved);
+    if (const std::string_view line = without_leading_escapes(trim(plain)); !line.empty()) visit(line, number);
+  });
+}
+
+void TextFile::for_each_saved_line(const LineVisitor& visit) const {
   constexpr std::size_t most_lines = 4'000'000;
   // A lone CR ends lines only in a file without LF: in a terminal log it moves the cursor.
   const char ending = content.find('\n') == std::string_view::npos ? '\r' : '\n';

@@ -18,8 +18,12 @@ struct TextFile {
   /// The content without a byte order mark.
   std::string_view text() const;
 
+  using LineVisitor = std::function<void(std::string_view, std::size_t)>;
+
   /// Visits each line that is not blank, trimmed, with its number. An Error from `visit` gains the file and line.
-  void for_each_line(const std::function<void(std::string_view, std::size_t)>& visit) const;
+  void for_each_saved_line(const LineVisitor& visit) const;
+  /// The same without what pasting and terminal logs add. A line lasts only as long as its visit.
+  void for_each_line(const LineVisitor& visit) const;
 
   [[noreturn]] void fail_at(std::size_t line, std::string_view message) const;
 };

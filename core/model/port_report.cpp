@@ -23,7 +23,7 @@ struct PortLine {
   End here;
   wire::Rate rate;
   std::optional<End> there;
-  std::string_view descriptions;  ///< from the first quote to the last, without them
+  std::string descriptions;  ///< from the first quote to the last, without them
 };
 
 constexpr std::string_view between_descriptions = "' - '";
@@ -54,7 +54,9 @@ PortLine parse_port_line(std::string_view text, std::size_t number) {
   const std::size_t last = text.rfind('\'');
   if (first == last) fail(ErrorKind::file, "expected a description in single quotes; is the file cut short?");
   std::string_view fields = text.substr(0, first);
-  PortLine line{.number = number, .here = take_end(fields), .descriptions = text.substr(first + 1, last - first - 1)};
+  PortLine line{.number = number,
+                .here = take_end(fields),
+                .descriptions = std::string(text.substr(first + 1, last - first - 1))};
   const std::string_view width = take_word(fields);
   const std::string_view speed = take_word(fields);
   if (take_word(fields) != "-") return line;

@@ -182,15 +182,6 @@ std::optional<OriginLine> origin_line(Scanner line) {
   return node && port ? std::optional(OriginLine{*node, *port}) : std::nullopt;
 }
 
-/// A terminal log has the shell's escape sequences in front of a command's first line.
-std::string_view without_leading_escapes(std::string_view text) {
-  while (text.starts_with("\033[")) {
-    const std::size_t final_letter = text.find_first_not_of("0123456789;?", 2);
-    text = final_letter == std::string_view::npos ? "" : trim(text.substr(final_letter + 1));
-  }
-  return text;
-}
-
 void refuse_directives(Scanner line) {
   const std::string_view word = line.take_word();
   if (word == "do") line.take_word();
@@ -202,7 +193,7 @@ void refuse_directives(Scanner line) {
 }  // namespace
 
 Line parse_line(std::string_view text) {
-  const Scanner line(without_leading_escapes(text));
+  const Scanner line(text);
   if (auto cable = cable_line(line)) return *std::move(cable);
   if (auto node = node_line(line)) return *std::move(node);
   if (const auto fact = fact_line(line)) return *fact;

@@ -1,3 +1,5 @@
+#include <regex>
+
 #include "tests/support/fabrics.h"
 
 namespace ibsh {
@@ -25,6 +27,11 @@ TEST(PortReport, GivesCablesNamesAndLids) {
   EXPECT_EQ(fabric.port({0, 2}).lid, Lid{5});
   EXPECT_EQ(fabric.port({2, 1}).lid, std::nullopt);
   EXPECT_EQ(fabric.label(fabric.origin), "n1 HCA-1/1");
+}
+
+TEST(PortReport, ReadsTheSamePastedFromAPageOrATerminalLog) {
+  EXPECT_EQ(cables(topology(std::regex_replace(report, std::regex(" "), "\u00a0"))), cables(topology(report)));
+  EXPECT_EQ(cables(topology("\033[?2004l\r" + report.substr(report.find("CA ")))), cables(topology(report)));
 }
 
 TEST(PortReport, CutShortAnywhereIsRefused) {

@@ -49,6 +49,7 @@ TEST(Topology, ReadsAReportAsPeopleSaveIt) {
   expect_the_report("\xef\xbb\xbf" + edited("\n", "\r\n"));
   expect_the_report(edited("\t", "    "));
   expect_the_report(edited("\t", ""));
+  expect_the_report(edited("[\t ]", "\u00a0"));
   expect_the_report(edited("\n", "\r"));
   expect_the_report(edited("\n+", "\n"));
   expect_the_report(edited("\n", "\n\n  "));
@@ -97,6 +98,12 @@ class Warnings : public Monitor {
   void warn(std::string_view message) override { messages.emplace_back(message); }
   std::vector<std::string> messages;
 };
+
+TEST(NodeNames, MayBePastedFromAPage) {
+  Monitor monitor;
+  const model::NodeNames names({"map", "\u00a0\n\u00a0 0x1\u00a0\"rack\u00a01\"\n"}, monitor);
+  EXPECT_EQ(names.name(Guid{1}, ""), "rack 1");
+}
 
 TEST(NodeNames, MayHoldQuotesAndHashes) {
   Monitor monitor;
