@@ -34,7 +34,7 @@ Ending Evaluator::run_and_print(Tcl_Obj* script) {
 
 Ending Evaluator::run_command(std::span<const std::string> words) {
   try {
-    const Ending ending = print(commands::run(*tcl::Context::of(interp_).session, words));
+    const Ending ending = print(commands::run(*tcl::Context::of(interp_).session, words, format_));
     // A burn that is interrupted still reports on each target.
     return interrupts::happened() ? Ending::interrupted : ending;
   } catch (const Error& error) {

@@ -25,6 +25,7 @@ struct Option {
 struct Arguments {
   std::vector<std::string> words;
   std::map<std::string_view, std::string> options;
+  std::optional<Format> printed_as;  ///< set if the result is only printed, so that its other forms may be left out
 
   bool has(std::string_view option) const { return options.contains(option); }
   std::optional<std::string> option(std::string_view name) const;

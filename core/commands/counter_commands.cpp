@@ -97,10 +97,10 @@ Record table_row(const Subject& subject, const CounterReading& reading, bool is_
   for (std::size_t i = 0; i < wire::counter_count; ++i) {
     const Counter& counter = wire::counters()[i];
     const auto& value = reading.values[i];
-    const std::string key(counter.name);
+    const std::string_view key = counter.name;
     if (!value && !reading.failure && is_lone) continue;
     if (is_lone || counter.kind == Counter::Kind::data || counter.kind == Counter::Kind::wait) {
-      Value& cell = row.emplace_back(Member{key, {}}).value;
+      Value& cell = row.emplace_back(Member{std::string(key), {}}).value;
       if (value) cell = value->saturated ? Value(fmt::format(">={}", value->count)) : Value(value->count);
     } else if (value && (value->saturated || (counter.kind == Counter::Kind::error && value->count > 0))) {
       errors.push_back(fmt::format("{}{}{}", key, value->saturated ? ">=" : "=", value->count));
@@ -126,6 +126,9 @@ Result counters(Session& session, const Arguments& arguments) {
   collect::read_counters(session.engine(), readings);
   if (arguments.has("clear")) collect::clear_counters(session.engine(), readings);
 
+  // On a large fabric, the rows take more memory than all else.
+  const bool needs_rows = arguments.printed_as != Format::table;
+  const bool needs_table = arguments.printed_as.value_or(Format::table) == Format::table;
   List rows;
   List table;
   bool has_any_value = false;
@@ -138,8 +141,8 @@ Result counters(Session& session, const Arguments& arguments) {
       problems.push_back({subject.guid, subject.name, subject.port, reading.failure->what()});
       if (!first_failure) first_failure = Error(reading.failure->kind(), problems.back().describe());
     }
-    rows.emplace_back(counter_row(subject.guid, subject.name, subject.port, reading.values));
-    table.emplace_back(table_row(subject, reading, subjects.size() == 1));
+    if (needs_rows) rows.emplace_back(counter_row(subject.guid, subject.name, subject.port, reading.values));
+    if (needs_table) table.emplace_back(table_row(subject, reading, subjects.size() == 1));
   }
   if (first_failure && !has_any_value) {
     fail(first_failure->kind(), "{}{}", subjects.size() > 1 ? "no port's counters could be read; " : "",

@@ -69,7 +69,7 @@ const Command* take_command(std::span<const std::string>& words) {
   return nullptr;
 }
 
-Result run(Session& session, std::span<const std::string> words) {
+Result run(Session& session, std::span<const std::string> words, std::optional<Format> printed_as) {
   std::span<const std::string> rest = words;
   const Command* command = take_command(rest);
   if (command == nullptr) {
@@ -77,10 +77,11 @@ Result run(Session& session, std::span<const std::string> words) {
     if (const auto text = asks_help ? help(words.first(1)) : std::nullopt) return {*text};
     fail_unknown_command(words);
   }
-  const Arguments arguments = command->parse(rest, session.last_fabric());
+  Arguments arguments = command->parse(rest, session.last_fabric());
   if (arguments.has("help")) return {help(words.first(words.size() - rest.size()))};
   const auto format_name = arguments.option("format");
   const auto format = format_name ? std::optional(parse_format(*format_name)) : std::nullopt;
+  arguments.printed_as = format ? format : printed_as;
 
   const std::uint64_t strays_before = session.is_open() ? session.engine().statistics().strays : 0;
   Result result;

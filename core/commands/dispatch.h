@@ -13,7 +13,8 @@ std::vector<std::string> command_words(std::string_view group = "");
 const Command* take_command(std::span<const std::string>& words);
 
 /// Runs `ib WORD...`. Its problems also go to the session's monitor, as warnings.
-Result run(Session& session, std::span<const std::string> words);
+/// With `printed_as`, the result is fit only for `render` with that format.
+Result run(Session& session, std::span<const std::string> words, std::optional<Format> printed_as = {});
 
 /// The manual of a command, a group or a topic; without words, the overview. None if there is no such thing.
 std::optional<std::string> help(std::span<const std::string> words);
