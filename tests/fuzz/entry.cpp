@@ -4,8 +4,8 @@
 
 #include "tests/fuzz/targets.h"
 
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data,
-                                      std::size_t size) {  // NOLINT(readability-identifier-naming)
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer chooses the name.
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   static const char* const target = std::getenv("IBSH_FUZZ_TARGET");
   ibsh::fuzz::feed(target != nullptr ? target : "", {data, size});
   return 0;
