@@ -88,7 +88,7 @@ Result read_data(Session& session, const Arguments& arguments) {
   });
   if (size % unit_of(Kind) != 0) fail(ErrorKind::value, "the length, {}, is no multiple of 4", counted(size, "byte"));
   std::optional<AtomicFile> file;
-  if (const auto path = arguments.option("file")) file.emplace(replaceable(*path));
+  if (const auto path = arguments.option("file")) file.emplace(replaceable(session, *path));
   const Content data =
       read_bus(session, open_bus(session, Kind, arguments, Purpose::read, address + size), address, size);
   if (!file) return show_data(address, data, unit_of(Kind));

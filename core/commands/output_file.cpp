@@ -16,8 +16,15 @@ std::string named(const std::string& path) {
   return path;
 }
 
-std::string checked(const std::string& path, OutputFile::Kind kind) {
+bool is_same_file(const std::string& one, const std::string& other) {
+  std::error_code missing;
+  return std::filesystem::equivalent(one, other, missing);
+}
+
+std::string checked(const Session& session, const std::string& path, OutputFile::Kind kind) {
   if (std::error_code left_to_the_write; !std::filesystem::is_regular_file(path, left_to_the_write)) return path;
+  if (std::ranges::any_of(session.files(), [&](const std::string& file) { return is_same_file(path, file); }))
+    fail(ErrorKind::refused, "{} is a file that ibsh was started with: give another to write", quote(path));
   const std::string start = read_start(path, 256);
   const bool is_snapshot = start.find("\"ibsh-snapshot\"") != std::string::npos;
   if (firmware::is_backup(bytes_in(start)) || (is_snapshot && kind != OutputFile::Kind::snapshot)) {
@@ -29,18 +36,20 @@ std::string checked(const std::string& path, OutputFile::Kind kind) {
 
 }  // namespace
 
-std::string replaceable(const std::string& path) { return checked(path, OutputFile::Kind::other); }
+std::string replaceable(const Session& session, const std::string& path) {
+  return checked(session, path, OutputFile::Kind::other);
+}
 
 void require_no_input(const std::string& path, const Arguments& arguments,
                       std::initializer_list<std::string_view> options) {
   for (const std::string_view option : options) {
-    if (std::error_code missing; std::filesystem::equivalent(path, arguments.option(option).value_or(""), missing))
+    if (is_same_file(path, arguments.option(option).value_or("")))
       fail(ErrorKind::usage, "{} is the file to be read: give another to write", quote(path));
   }
 }
 
-OutputFile::OutputFile(const std::string& path, Kind kind)
-    : file_(checked(named(path), kind)), is_compressed_(lowercase(path).ends_with(".gz")) {}
+OutputFile::OutputFile(const Session& session, const std::string& path, Kind kind)
+    : file_(checked(session, named(path), kind)), is_compressed_(lowercase(path).ends_with(".gz")) {}
 
 void OutputFile::write(std::string_view text) {
   constexpr std::size_t piece_size = std::size_t{1} << 20U;

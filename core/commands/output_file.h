@@ -5,8 +5,8 @@
 
 namespace ibsh::commands {
 
-/// Returns `path`, unless writing there would destroy a snapshot or a backup, which cannot be made again.
-std::string replaceable(const std::string& path);
+/// Returns `path`, unless writing there would destroy a snapshot, a backup, or one of the session's own files.
+std::string replaceable(const Session& session, const std::string& path);
 
 /// Fails if `path` is a file that one of these options gives to be read.
 void require_no_input(const std::string& path, const Arguments& arguments,
@@ -17,7 +17,7 @@ class OutputFile {
  public:
   enum class Kind { snapshot, other };
 
-  explicit OutputFile(const std::string& path, Kind kind = Kind::other);
+  OutputFile(const Session& session, const std::string& path, Kind kind = Kind::other);
 
   void write(std::string_view text);
   void commit();

@@ -13,16 +13,16 @@ namespace {
 
 using model::Topic;
 
-void save(const std::string& path, std::string_view text) {
-  OutputFile file(path);
+void save(const Session& session, const std::string& path, std::string_view text) {
+  OutputFile file(session, path);
   file.write(text);
   file.commit();
 }
 
 /// Writes `text` to the command's FILE, or without one returns it.
-Result deliver(const Arguments& arguments, std::string text, std::vector<Problem> problems) {
+Result deliver(const Session& session, const Arguments& arguments, std::string text, std::vector<Problem> problems) {
   if (!arguments.words.empty()) {
-    save(arguments.words[0], text);
+    save(session, arguments.words[0], text);
     return {{}, std::move(problems)};
   }
   // Whoever prints it ends the last line.
@@ -31,11 +31,11 @@ Result deliver(const Arguments& arguments, std::string text, std::vector<Problem
 }
 
 /// Before the sweep, which may be long.
-void check_destination(const Arguments& arguments) {
+void check_destination(const Session& session, const Arguments& arguments) {
   if (arguments.words.empty()) return;
   const std::string& path = arguments.words[0];
   require_no_input(path, arguments, {"from", "since", "silence", "thresholds", "site"});
-  const OutputFile trial(path);
+  const OutputFile trial(session, path);
 }
 
 Result export_fabric(Session& session, const Arguments& arguments) {
@@ -45,10 +45,10 @@ Result export_fabric(Session& session, const Arguments& arguments) {
       lowercase(arguments.option("as").value_or(suffix == ".dot" || suffix == ".gv" ? "dot" : "ibnetdiscover"));
   if (kind != "dot" && kind != "ibnetdiscover")
     fail(ErrorKind::usage, "-as: {} is neither ibnetdiscover nor dot", quote(kind));
-  check_destination(arguments);
+  check_destination(session, arguments);
   model::Fabric fabric = fabric_for(session, arguments, {});
   fabric.unread.clear();
-  return deliver(arguments, kind == "dot" ? report::to_dot(fabric) : report::to_ibnetdiscover(fabric),
+  return deliver(session, arguments, kind == "dot" ? report::to_dot(fabric) : report::to_ibnetdiscover(fabric),
                  problems_in(fabric));
 }
 
@@ -72,7 +72,7 @@ Result metrics(Session& session, const Arguments& arguments) {
   const bool is_elsewhere = session.is_simulated() || arguments.has(from_option.name);
   const bool wants_host = only ? only == "host" : !is_elsewhere || arguments.has("root");
   const bool wants_fabric = only != "host";
-  check_destination(arguments);
+  check_destination(session, arguments);
 
   std::vector<Problem> problems;
   const auto the_fabric = [&] {
@@ -89,13 +89,13 @@ Result metrics(Session& session, const Arguments& arguments) {
   std::string text = wants_fabric ? metrics_of(the_fabric, report::fabric_metrics, failures) : "";
   if (wants_host) text += metrics_of(the_host, report::host_metrics, failures);
   for (const Error& failure : failures) problems.push_back({.message = failure.what()});
-  Result result = deliver(arguments, std::move(text), std::move(problems));
+  Result result = deliver(session, arguments, std::move(text), std::move(problems));
   if (failures.size() == (wants_fabric && wants_host ? 2 : 1)) throw Error(failures.front());
   return result;
 }
 
 Result write_report(Session& session, const Arguments& arguments) {
-  check_destination(arguments);
+  check_destination(session, arguments);
   const Checkup checkup = run_checkup(session, arguments);
   const model::Fabric& fabric = checkup.fabric;
   const auto& findings = checkup.findings;
@@ -104,7 +104,7 @@ Result write_report(Session& session, const Arguments& arguments) {
       path ? "From " + std::filesystem::path(*path).filename().string()
            : fmt::format("{} {}", session.is_simulated() ? "Simulated, and seen from" : "Seen from",
                          fabric.label(fabric.origin));
-  save(arguments.words[0], report::to_html(fabric, findings, source, join(checkup.caveats, " ")));
+  save(session, arguments.words[0], report::to_html(fabric, findings, source, join(checkup.caveats, " ")));
   const auto count = [&](checks::Severity severity) {
     return static_cast<std::size_t>(std::ranges::count(findings, severity, &checks::Finding::severity));
   };

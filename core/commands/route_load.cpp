@@ -163,11 +163,11 @@ Result show_load(Session& session, const Arguments& arguments) {
 Result show_whatif(Session& session, const Arguments& arguments) {
   if (!arguments.has("down"))
     fail(ErrorKind::usage, "say what happens to the targets: ib routes whatif -down TARGET...");
-  check_output(arguments);
+  check_output(session, arguments);
   const routing::MinHopOptions options = min_hop_options(arguments);
   const Fabric fabric = routed_fabric(session, arguments, {Topic::routes, Topic::managers});
   const routing::Outage outage = predict_outage(fabric, matches_for(fabric, arguments.words), options);
-  if (const auto path = arguments.option(output_option.name)) write_table_file(*path, outage.after, false);
+  if (const auto path = arguments.option(output_option.name)) write_table_file(session, *path, outage.after, false);
 
   const LoadReport after(outage.after, report::tiers_of(fabric));
   const std::vector<std::string> cut_off = labels_of(fabric, outage.cut_off);

@@ -40,15 +40,16 @@ routing::MinHopOptions min_hop_options(const Arguments& arguments) {
   return options;
 }
 
-void check_output(const Arguments& arguments) {
+void check_output(const Session& session, const Arguments& arguments) {
   const auto path = arguments.option(output_option.name);
   if (!path) return;
   require_no_input(*path, arguments, {from_option.name, tables_option.name});
-  const OutputFile trial(*path);
+  const OutputFile trial(session, *path);
 }
 
-void write_table_file(const std::string& path, const model::Fabric& fabric, bool with_multicast) {
-  OutputFile file(path);
+void write_table_file(const Session& session, const std::string& path, const model::Fabric& fabric,
+                      bool with_multicast) {
+  OutputFile file(session, path);
   write_tables(fabric, with_multicast, [&](std::string_view text) { file.write(text); });
   file.commit();
 }

@@ -24,8 +24,9 @@ model::Fabric routed_fabric(Session& session, const Arguments& arguments, model:
 routing::MinHopOptions min_hop_options(const Arguments& arguments);
 
 /// Fails, before a sweep is spent, if -output cannot be written or names one of the command's inputs.
-void check_output(const Arguments& arguments);
-void write_table_file(const std::string& path, const model::Fabric& fabric, bool with_multicast);
+void check_output(const Session& session, const Arguments& arguments);
+void write_table_file(const Session& session, const std::string& path, const model::Fabric& fabric,
+                      bool with_multicast);
 
 /// "leaf2" for a switch, and "host7/1" for an adapter's port.
 std::string end_label(const model::Fabric& fabric, model::PortRef at);

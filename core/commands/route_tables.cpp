@@ -42,11 +42,11 @@ Record table_row(const model::Node& node, bool with_multicast) {
 }
 
 /// The tables as rows, which a person sees in ibroute's format; or in the -output file.
-Result present(const Fabric& fabric, const Arguments& arguments) {
+Result present(const Session& session, const Fabric& fabric, const Arguments& arguments) {
   const bool with_multicast = arguments.has("multicast");
   Result result{.problems = problems_in(fabric)};
   if (const auto path = arguments.option(output_option.name)) {
-    write_table_file(*path, fabric, with_multicast);
+    write_table_file(session, *path, fabric, with_multicast);
     result.value = Record{
         {"file", printable(*path)}, {"switches", switches_in(fabric).size()}, {"partial", !result.problems.empty()}};
     return result;
@@ -133,13 +133,13 @@ routing::SwitchIndex switch_for(const routing::SwitchGraph& graph, std::string_v
 }  // namespace
 
 Result dump_routes(Session& session, const Arguments& arguments) {
-  check_output(arguments);
+  check_output(session, arguments);
   const model::Topics topics = table_topics(true, arguments.has("multicast"));
-  return present(routed_fabric(session, arguments, topics, topics), arguments);
+  return present(session, routed_fabric(session, arguments, topics, topics), arguments);
 }
 
 Result plan_routes(Session& session, const Arguments& arguments) {
-  check_output(arguments);
+  check_output(session, arguments);
   const routing::MinHopOptions options = min_hop_options(arguments);
   const bool with_multicast = arguments.has("multicast");
   const model::Topics topics = table_topics(options.keeps_existing || arguments.has("compare"), with_multicast);
@@ -150,8 +150,8 @@ Result plan_routes(Session& session, const Arguments& arguments) {
     fail(ErrorKind::value, "no port has a LID to be routed. For a topology file, `ibsh --sim=FILE` gives them out");
   Fabric planned = live;
   route_min_hop(planned, options, with_multicast ? routing::groups_of(live) : routing::Groups());
-  if (!arguments.has("compare")) return present(planned, arguments);
-  if (const auto path = arguments.option(output_option.name)) write_table_file(*path, planned, with_multicast);
+  if (!arguments.has("compare")) return present(session, planned, arguments);
+  if (const auto path = arguments.option(output_option.name)) write_table_file(session, *path, planned, with_multicast);
   return compare(live, planned, with_multicast);
 }
 

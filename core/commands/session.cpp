@@ -1,5 +1,7 @@
 #include "commands/session.h"
 
+#include <filesystem>
+
 #include "collect/discovery.h"
 #include "model/fabric_file.h"
 #include "sim/demo.h"
@@ -12,6 +14,15 @@ namespace {
 
 /// Long enough for `nodes` and `links` in one script to share a sweep, and too short to show an old state as today's.
 constexpr std::chrono::seconds sweep_lifetime{5};
+
+std::vector<std::string> files_in(const SessionOptions& options) {
+  std::vector<std::string> files = options.keys.files();
+  for (const auto& path : {options.topology, options.node_name_map, options.capture}) {
+    if (path) files.push_back(*path);
+  }
+  for (std::string& file : files) file = std::filesystem::absolute(file);
+  return files;
+}
 
 }  // namespace
 
@@ -26,6 +37,7 @@ Session::Session(SessionOptions options, Monitor& monitor) : options_(std::move(
     adapters_ = std::make_unique<transport::UmadAdapters>();
   }
   if (options_.capture) capture_ = std::make_unique<transport::Capture>(*options_.capture, monitor);
+  files_ = files_in(options_);
 }
 
 Session::~Session() = default;

@@ -66,6 +66,8 @@ class Session {
   const model::Fabric* last_fabric() const { return fabric_.get(); }
   bool is_sweep_recent() const { return fabric_ && engine_->now() < current_until_; }
   const model::NodeNames& names() const { return names_; }
+  /// The files that the options name, by absolute paths, since a script may `cd`.
+  const std::vector<std::string>& files() const { return files_; }
 
   bool is_simulated() const { return simulator_ != nullptr; }
   /// For changing the simulated fabric, which outdates the last sweep. Fails on a real fabric.
@@ -84,6 +86,7 @@ class Session {
  private:
   SessionOptions options_;
   Monitor& monitor_;
+  std::vector<std::string> files_;
   model::NodeNames names_;
   std::unique_ptr<transport::Adapters> adapters_;
   sim::Simulator* simulator_ = nullptr;

@@ -76,7 +76,7 @@ std::uint64_t stream(Session& session, const std::string& path, integrity::Hando
 
 Result rewrite(Session& session, const Domain& from, const Domain& to, const Arguments& arguments) {
   const std::string& input = arguments.words[arguments.words.size() - 2];
-  AtomicFile output(replaceable(arguments.words.back()));
+  AtomicFile output(replaceable(session, arguments.words.back()));
   try {
     const std::uint64_t size = stream(session, input, {from, to, [&](auto bytes) { output.write(bytes); }});
     output.commit();

@@ -10,7 +10,7 @@ Result snapshot(Session& session, const Arguments& arguments) {
   const std::string& path = arguments.words[0];
   require_no_input(path, arguments, {from_option.name});
   // A path that cannot be written should not cost a sweep.
-  OutputFile file(path, OutputFile::Kind::snapshot);
+  OutputFile file(session, path, OutputFile::Kind::snapshot);
   model::Topics topics = usual_topics();
   if (arguments.has("qos")) topics.insert(model::Topic::qos);
   const model::Fabric fabric = fabric_for(session, arguments, topics);

@@ -33,16 +33,16 @@ void read_rows(const std::string& path, std::string_view form, std::initializer_
 
 void Keys::read_opensm_cache(const std::string& folder) {
   constexpr std::uint64_t any = all_ones(64);
-  read_rows(folder + "/guid2mkey", "a port GUID and its key", {any, any},
+  const auto file = [&](const char* name) { return files_.emplace_back(folder + name); };
+  read_rows(file("/guid2mkey"), "a port GUID and its key", {any, any},
             [&](const auto& row) { port_keys_[Guid{row[0]}] = row[1]; });
-  read_rows(folder + "/neighbors", "GUID:PORT GUID:PORT", {any, 255, any, 255}, [&](const auto& row) {
+  read_rows(file("/neighbors"), "GUID:PORT GUID:PORT", {any, 255, any, 255}, [&](const auto& row) {
     neighbours_[{Guid{row[0]}, static_cast<PortNumber>(row[1])}] = Guid{row[2]};
   });
   if (access((folder + "/guid2lid").c_str(), F_OK) != 0) return;
-  read_rows(
-      folder + "/guid2lid", "a port GUID, its first LID and its last", {any, 0xffff, 0xffff}, [&](const auto& row) {
-        lid_owners_[Lid{static_cast<std::uint16_t>(row[1])}] = {Lid{static_cast<std::uint16_t>(row[2])}, Guid{row[0]}};
-      });
+  read_rows(file("/guid2lid"), "a port GUID, its first LID and its last", {any, 0xffff, 0xffff}, [&](const auto& row) {
+    lid_owners_[Lid{static_cast<std::uint16_t>(row[1])}] = {Lid{static_cast<std::uint16_t>(row[2])}, Guid{row[0]}};
+  });
 }
 
 std::optional<Guid> Keys::destination_of(const Request& request, Guid local_port) const {

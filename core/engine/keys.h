@@ -16,6 +16,8 @@ class Keys {
   /// Takes a key per port from OpenSM's cache folder: `guid2mkey`, with `neighbors` to tell where a directed route
   /// ends and, if it is there, `guid2lid` to tell whose a LID is.
   void read_opensm_cache(const std::string& folder);
+  /// The files that the keys came from.
+  const std::vector<std::string>& files() const { return files_; }
 
   /// Gives a request that has no key the one for its destination.
   void stamp(Request& request, Guid local_port) const;
@@ -29,6 +31,7 @@ class Keys {
 
   std::optional<Guid> destination_of(const Request& request, Guid local_port) const;
 
+  std::vector<std::string> files_;
   std::map<Guid, std::uint64_t> port_keys_;
   std::map<PortId, Guid> neighbours_;
   std::map<Lid, LidOwner> lid_owners_;  ///< by base LID
