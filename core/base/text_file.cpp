@@ -47,7 +47,7 @@ std::string_view TextFile::text() const {
 
 void TextFile::for_each_line(const LineVisitor& visit) const {
   for_each_saved_line([&](std::string_view saved, std::size_t number) {
-    const std::string plain = with_plain_spaces(saved);
+    const std::string plain = without_colour(with_plain_spaces(saved));
     if (const std::string_view line = without_leading_escapes(trim(plain)); !line.empty()) visit(line, number);
   });
 }

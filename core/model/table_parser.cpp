@@ -29,7 +29,7 @@ std::string_view take_word(std::string_view& rest) {
 class Parser {
  public:
   void take(std::string_view line, bool is_ended) {
-    const std::string plain = with_plain_spaces(line);
+    const std::string plain = without_colour(with_plain_spaces(line));
     const std::string_view text = trim(plain);
     const bool is_entry = text.starts_with("0x") || text.starts_with("0X");
     is_cut_ = !is_ended && is_entry && !has_whole_port(text);

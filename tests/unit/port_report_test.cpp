@@ -34,6 +34,12 @@ TEST(PortReport, ReadsTheSamePastedFromAPageOrATerminalLog) {
   EXPECT_EQ(cables(topology("\033[?2004l\r" + report.substr(report.find("CA ")))), cables(topology(report)));
 }
 
+TEST(PortReport, ReadsTheSameInColour) {
+  const std::string coloured =
+      std::regex_replace(report, std::regex("SW|FDR|top|0010|\\)"), "\033[01;31m\033[K$&\033[m\033[K");
+  EXPECT_EQ(cables(topology(coloured)), cables(topology(report)));
+}
+
 TEST(PortReport, CutShortAnywhereIsRefused) {
   for (std::size_t length = 0; length + 1 < report.size(); ++length)
     EXPECT_THAT(failure_of([&] { topology(report.substr(0, length)); }), testing::StartsWith("FILE: ")) << length;

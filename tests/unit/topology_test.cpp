@@ -51,6 +51,7 @@ TEST(Topology, ReadsAReportAsPeopleSaveIt) {
   expect_the_report(edited("\t", ""));
   expect_the_report(edited("[\t ]", "\u00a0"));
   expect_the_report(edited("\n", "\r"));
+  expect_the_report(edited("[0-9]+|Switch", "\033[01;31m\033[K$&\033[m\033[K"));
   expect_the_report(edited("\n+", "\n"));
   expect_the_report(edited("\n", "\n\n  "));
   expect_the_report(edited("Switch", "SWITCH"));
