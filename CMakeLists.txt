@@ -44,6 +44,11 @@ if(IBSH_FUZZ)
   target_compile_options(ibsh_options INTERFACE -fsanitize=fuzzer-no-link)
 endif()
 
+# Parsing these again for each file would take a third of a build.
+set(common_headers
+  <algorithm> <array> <chrono> <filesystem> <functional> <map> <memory> <optional> <set> <span> <string>
+  <unordered_map> <variant> <vector> <fmt/format.h>)
+
 add_subdirectory(core)
 add_subdirectory(swig)
 add_subdirectory(shell)

@@ -14,6 +14,7 @@ file(CONFIGURE OUTPUT generated/page_parts.h @ONLY CONTENT "#pragma once\n@page_
 set_source_files_properties(report/page.cpp PROPERTIES INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
 add_library(ibsh_core STATIC ${sources})
+target_precompile_headers(ibsh_core PRIVATE ${common_headers})
 target_include_directories(ibsh_core PUBLIC .)
 target_link_libraries(ibsh_core
   PUBLIC ibsh_options fmt::fmt

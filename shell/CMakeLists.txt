@@ -1,6 +1,7 @@
 add_library(ibsh_shell STATIC
   command_words.cpp completion.cpp console.cpp evaluator.cpp history.cpp interrupts.cpp options.cpp repl.cpp
   secrets.cpp signal_relay.cpp terminal_input.cpp)
+target_precompile_headers(ibsh_shell PRIVATE ${common_headers})
 target_link_libraries(ibsh_shell PUBLIC ibsh_tcl PkgConfig::tcl PRIVATE PkgConfig::readline Threads::Threads)
 
 add_executable(ibsh main.cpp)

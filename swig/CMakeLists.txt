@@ -13,7 +13,7 @@ foreach(module ibis sac cc)
 endforeach()
 # SWIG's runtime is not written to our warning levels. Accessors gain nothing from more optimisation, which would
 # take minutes.
-set_source_files_properties(${wrappers} PROPERTIES COMPILE_OPTIONS
+set_source_files_properties(${wrappers} PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS
   "-Wno-conversion;-Wno-shadow;-Wno-pedantic;-Wno-unused;$<$<CONFIG:Release,RelWithDebInfo>:-Og>")
 
 # The Tcl library goes into the binary.
@@ -32,6 +32,7 @@ find_library(tcl_stub_library NAMES tclstub8.6 tclstub HINTS ${tcl_libdir} REQUI
 set(ibis_package_version 1.6)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(ibsh_tcl OBJECT ${sources} ${wrappers})
+target_precompile_headers(ibsh_tcl PRIVATE ${common_headers})
 target_include_directories(ibsh_tcl PUBLIC ${PROJECT_SOURCE_DIR} PRIVATE ${PROJECT_BINARY_DIR}/generated)
 target_include_directories(ibsh_tcl SYSTEM PUBLIC ${tcl_INCLUDE_DIRS})
 target_compile_definitions(ibsh_tcl PRIVATE USE_TCL_STUBS PUBLIC IBSH_VERSION="${PROJECT_VERSION}")

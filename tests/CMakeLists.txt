@@ -21,6 +21,7 @@ set_source_files_properties(unit/corpus_test.cpp PROPERTIES
 
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit_tests ${unit_sources})
+target_precompile_headers(unit_tests PRIVATE ${common_headers} <gmock/gmock.h>)
 target_link_libraries(unit_tests PRIVATE fuzz_targets ibsh_shell ibsh_tcl GTest::gmock_main PkgConfig::ibmad)
 gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST)
 
