@@ -50,7 +50,7 @@ class Discovery {
 
  private:
   void note_gap(PortRef at, std::string what, Gap::Kind kind = Gap::Kind::unread, std::optional<Guid> disputed = {}) {
-    fabric_.gaps.push_back({at, std::move(what), disputed, kind});
+    fabric_.gaps.emplace_back(at, std::move(what), disputed, kind);
   }
 
   void meet_local_node() {

@@ -100,7 +100,10 @@ class Writer {
     out_ += '[';
     for (const Item& item : items) {
       separate();
-      if (std::same_as<Item, Node> && out_.size() > piece_size) sink_(std::exchange(out_, {}));
+      if (std::same_as<Item, Node> && out_.size() > piece_size) {
+        sink_(out_);
+        out_.clear();
+      }
       // A line for each, so that grep and diff are of use.
       if (std::same_as<Item, Node> || std::same_as<Item, Port>) out_ += '\n';
       put(item);

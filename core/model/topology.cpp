@@ -69,8 +69,8 @@ class TopologyReader {
 
   void add(const UnreadLine& unread) {
     if (fabric_.nodes.empty() || unread.port > fabric_.nodes.back().port_count()) return;
-    fabric_.gaps.push_back({{static_cast<NodeId>(fabric_.nodes.size() - 1), unread.port},
-                            "what lies behind this port could not be read when the file was written"});
+    fabric_.gaps.emplace_back(PortRef{static_cast<NodeId>(fabric_.nodes.size() - 1), unread.port},
+                              "what lies behind this port could not be read when the file was written");
   }
 
   void add(const FactLine& fact) {
