@@ -41,11 +41,18 @@ target_link_libraries(mad_tap PRIVATE ${CMAKE_DL_LIBS})
 add_executable(multicast_join support/multicast_join.cpp)
 target_link_libraries(multicast_join PRIVATE PkgConfig::ibmad)
 
+# The limit is there to end a hang, and the sanitizers make a suite ten times as slow.
+set(seconds_for_a_suite 300)
+if(IBSH_SANITIZE)
+  set(seconds_for_a_suite 900)
+endif()
+
 # A file that has skipped any of its cases says so, and CTest lists it as skipped.
 file(GLOB_RECURSE suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.test)
 foreach(suite IN LISTS suites)
   add_test(NAME ${suite} COMMAND ${tclsh} ${CMAKE_CURRENT_SOURCE_DIR}/${suite})
-  set_tests_properties(${suite} PROPERTIES ENVIRONMENT "${environment}" SKIP_RETURN_CODE 77 TIMEOUT 300)
+  set_tests_properties(${suite} PROPERTIES ENVIRONMENT "${environment}" SKIP_RETURN_CODE 77
+    TIMEOUT ${seconds_for_a_suite})
 endforeach()
 
 add_executable(floor bench/floor.cpp)
