@@ -9,11 +9,13 @@ option(IBSH_FUZZ "Instrument for libFuzzer, which needs Clang" OFF)
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 include(GNUInstallDirs)
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
@@ -34,8 +36,10 @@ add_library(ibsh_options INTERFACE)
 # Aggregates here leave out trailing members on purpose, to have their defaults.
 target_compile_options(ibsh_options INTERFACE
   -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wno-missing-field-initializers $<$<BOOL:${IBSH_WERROR}>:-Werror>)
+# GCC takes a unit's sources for headers, in which a coroutine should not use a type that is local to the file.
+target_compile_options(ibsh_options INTERFACE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 if(IBSH_SANITIZE)
-  set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)
   target_compile_options(ibsh_options INTERFACE ${sanitizers})
   target_compile_definitions(ibsh_options INTERFACE _GLIBCXX_ASSERTIONS)
   target_link_options(ibsh_options INTERFACE ${sanitizers})
@@ -44,16 +48,36 @@ if(IBSH_FUZZ)
   target_compile_options(ibsh_options INTERFACE -fsanitize=fuzzer-no-link)
 endif()
 
-# Parsing these again for each file would take a third of a build.
+include(CheckLinkerFlag)
+check_linker_flag(CXX -fuse-ld=mold has_mold)
+if(has_mold AND CMAKE_BUILD_TYPE STREQUAL Debug)
+  add_link_options(-fuse-ld=mold)
+endif()
+
+# Half of the time for a lone file goes into parsing these and instantiating what they need.
 set(common_headers
-  <algorithm> <array> <chrono> <filesystem> <functional> <map> <memory> <optional> <set> <span> <string>
-  <unordered_map> <variant> <vector> <fmt/format.h>)
+  <algorithm> <array> <chrono> <coroutine> <deque> <filesystem> <functional> <list> <map> <memory> <numeric> <optional>
+  <set> <span> <string> <unordered_map> <variant> <vector> <fmt/format.h>)
+
+# Appends to LIST a unit that includes every source of FOLDER, so that they share their templates' instances.
+# Clang's analyzer looks into included sources only if the unit's name has "UnifiedSource" in it.
+function(add_unit list folder)
+  cmake_path(ABSOLUTE_PATH folder NORMALIZE)
+  file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_BINARY_DIR}/units ${folder}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "[/_]main\\.cpp$")
+  list(TRANSFORM sources REPLACE ".+" "#include \"\\0\"\n")
+  list(JOIN sources "" text)
+  file(RELATIVE_PATH name ${PROJECT_SOURCE_DIR} ${folder}/UnifiedSource.cpp)
+  string(REPLACE / - name ${name})
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/units/${name} CONTENT "${text}" @ONLY)
+  set(${list} ${${list}} ${PROJECT_BINARY_DIR}/units/${name} PARENT_SCOPE)
+endfunction()
 
 add_subdirectory(core)
 add_subdirectory(swig)
 add_subdirectory(shell)
-add_subdirectory(api)
-include(cmake/packaging.cmake)
+add_subdirectory(core/api)
+include(shell/packaging.cmake)
 
 if(BUILD_TESTING)
   enable_testing()

@@ -1,8 +1,10 @@
-# A folder may include only from those before it; tests/layers.test reads this list.
-set(layers base wire model routing checks integrity image host report transport sim engine mgmt collect firmware commands)
-
-list(TRANSFORM layers APPEND "/*.cpp" OUTPUT_VARIABLE patterns)
-file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+file(GLOB_RECURSE folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+list(TRANSFORM folders REPLACE "/[^/]*$" "")
+list(REMOVE_DUPLICATES folders)
+list(REMOVE_ITEM folders api)
+foreach(folder IN LISTS folders)
+  add_unit(units ${folder})
+endforeach()
 
 # The report's page goes into the binary.
 foreach(part html css js)
@@ -11,11 +13,11 @@ foreach(part html css js)
   string(APPEND page_parts "constexpr const char* page_${part} = R\"part(${text})part\";\n")
 endforeach()
 file(CONFIGURE OUTPUT generated/page_parts.h @ONLY CONTENT "#pragma once\n@page_parts@")
-set_source_files_properties(report/page.cpp PROPERTIES INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
-add_library(ibsh_core STATIC ${sources})
-target_precompile_headers(ibsh_core PRIVATE ${common_headers})
-target_include_directories(ibsh_core PUBLIC .)
+add_library(ibsh_core STATIC ${units})
+# Only headers that seldom change belong here, since a change to one rebuilds everything.
+target_precompile_headers(ibsh_core PRIVATE ${common_headers} [["base/error.h"]] [["base/value.h"]])
+target_include_directories(ibsh_core PUBLIC . PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 target_link_libraries(ibsh_core
   PUBLIC ibsh_options fmt::fmt
   PRIVATE nlohmann_json::nlohmann_json PkgConfig::umad PkgConfig::pcap PkgConfig::isal ZLIB::ZLIB ${simdjson})

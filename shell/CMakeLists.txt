@@ -1,7 +1,5 @@
-add_library(ibsh_shell STATIC
-  command_words.cpp completion.cpp console.cpp evaluator.cpp history.cpp interrupts.cpp options.cpp repl.cpp
-  secrets.cpp signal_relay.cpp terminal_input.cpp)
-target_precompile_headers(ibsh_shell PRIVATE ${common_headers})
+add_unit(units .)
+add_library(ibsh_shell STATIC ${units})
 target_link_libraries(ibsh_shell PUBLIC ibsh_tcl PkgConfig::tcl PRIVATE PkgConfig::readline Threads::Threads)
 
 add_executable(ibsh main.cpp)
@@ -22,7 +20,8 @@ foreach(tool ibdiagnet ibdiagpath)
 endforeach()
 
 # The man page and bash's completion, from the declarations that `help` reads.
-add_executable(write_manual manual/main.cpp manual/man_page.cpp manual/bash_completion.cpp)
+add_unit(manual_units manual)
+add_executable(write_manual manual/main.cpp ${manual_units})
 target_link_libraries(write_manual PRIVATE ibsh_shell)
 add_custom_command(OUTPUT ibsh.1 ibsh.bash COMMAND write_manual DEPENDS write_manual)
 add_custom_target(manual ALL DEPENDS ibsh.1 ibsh.bash)

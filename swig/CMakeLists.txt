@@ -13,7 +13,7 @@ foreach(module ibis sac cc)
 endforeach()
 # SWIG's runtime is not written to our warning levels. Accessors gain nothing from more optimisation, which would
 # take minutes.
-set_source_files_properties(${wrappers} PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS
+set_source_files_properties(${wrappers} PROPERTIES COMPILE_OPTIONS
   "-Wno-conversion;-Wno-shadow;-Wno-pedantic;-Wno-unused;$<$<CONFIG:Release,RelWithDebInfo>:-Og>")
 
 # The Tcl library goes into the binary.
@@ -30,13 +30,12 @@ pkg_get_variable(tcl_libdir ${tcl_MODULE_NAME} libdir)
 find_library(tcl_stub_library NAMES tclstub8.6 tclstub HINTS ${tcl_libdir} REQUIRED)
 
 set(ibis_package_version 1.6)
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_library(ibsh_tcl OBJECT ${sources} ${wrappers})
-target_precompile_headers(ibsh_tcl PRIVATE ${common_headers})
+add_unit(units .)
+add_library(ibsh_tcl OBJECT ${units} ${wrappers})
 target_include_directories(ibsh_tcl PUBLIC ${PROJECT_SOURCE_DIR} PRIVATE ${PROJECT_BINARY_DIR}/generated)
 target_include_directories(ibsh_tcl SYSTEM PUBLIC ${tcl_INCLUDE_DIRS})
-target_compile_definitions(ibsh_tcl PRIVATE USE_TCL_STUBS PUBLIC IBSH_VERSION="${PROJECT_VERSION}")
-set_source_files_properties(package.cpp PROPERTIES COMPILE_DEFINITIONS IBIS_PACKAGE_VERSION="${ibis_package_version}")
+target_compile_definitions(ibsh_tcl
+  PRIVATE USE_TCL_STUBS IBIS_PACKAGE_VERSION="${ibis_package_version}" PUBLIC IBSH_VERSION="${PROJECT_VERSION}")
 target_link_libraries(ibsh_tcl PUBLIC ibsh_core ${tcl_stub_library})
 
 # `package require ibsh` in plain tclsh. It is `ibis` too, at a version that wins over ibutils's.

@@ -7,7 +7,7 @@ namespace {
 
 using namespace wire;
 
-constexpr const char* read_failure = "ERROR : Fail to read CR space";
+constexpr const char* cr_read_failure = "ERROR : Fail to read CR space";
 constexpr const char* write_failure = "ERROR : Fail to write CR space";
 
 VendorCall::MakeRequest reading(std::uint32_t address) {
@@ -18,7 +18,7 @@ VendorCall::MakeRequest writing(std::uint32_t address, Be32 data) {
   return [=](Lid to) { return mgmt::CrSpace(to, MadClass::vendor_cr).write(address, bytes_of(data)); };
 }
 
-std::string record(const engine::Reply& reply) {
+std::string cr_record(const engine::Reply& reply) {
   return key_pair("vendor_key", reply) + ' ' + hex_pair("data", reply.attribute<Be32>());
 }
 
@@ -32,7 +32,7 @@ int crDestroy(Context& context) {
 }
 
 std::string crRead(Context& context, std::uint16_t lid, std::uint32_t address) {
-  return record(VendorCall(context, "crRead", read_failure).ask(lid, reading(address)));
+  return cr_record(VendorCall(context, "crRead", cr_read_failure).ask(lid, reading(address)));
 }
 
 int crWrite(Context& context, std::uint16_t lid, std::uint32_t data, std::uint32_t address) {
@@ -40,9 +40,9 @@ int crWrite(Context& context, std::uint16_t lid, std::uint32_t data, std::uint32
 }
 
 std::string crReadMulti(Context& context, std::uint32_t num, const LidList& lid_list, std::uint32_t address) {
-  return VendorCall(context, "crReadMulti", read_failure)
+  return VendorCall(context, "crReadMulti", cr_read_failure)
       .send(num, lid_list, reading(address))
-      .list([](const engine::Reply& reply) { return '{' + record(reply) + '}'; }, "Fail to obtain CR mad response");
+      .list([](const engine::Reply& reply) { return '{' + cr_record(reply) + '}'; }, "Fail to obtain CR mad response");
 }
 
 int crWriteMulti(Context& context, std::uint32_t num, const LidList& lid_list, std::uint32_t data,

@@ -1,7 +1,7 @@
 #include <cctype>
 
 #include "base/text.h"
-#include "commands/gpio_warning.h"
+#include "commands/devices/gpio_warning.h"
 #include "mgmt/peripherals.h"
 #include "swig/ibis_session.h"
 #include "swig/vendor_call.h"

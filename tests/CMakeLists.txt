@@ -16,17 +16,22 @@ if(IBSH_FUZZ)
   add_executable(fuzzer fuzz/entry.cpp)
   target_link_libraries(fuzzer PRIVATE fuzz_targets -fsanitize=fuzzer)
 endif()
-set_source_files_properties(unit/corpus_test.cpp PROPERTIES
-  COMPILE_DEFINITIONS IBSH_CORPUS="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/corpus")
 
-file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
-add_executable(unit_tests ${unit_sources})
+# The tests' own code gains nothing from being optimised.
+add_compile_options(-O0)
+file(GLOB folders CONFIGURE_DEPENDS LIST_DIRECTORIES true unit/*)
+foreach(folder IN LISTS folders)
+  add_unit(units ${folder})
+endforeach()
+add_executable(unit_tests ${units})
+target_compile_definitions(unit_tests PRIVATE IBSH_SOURCE="${PROJECT_SOURCE_DIR}")
 target_precompile_headers(unit_tests PRIVATE ${common_headers} <gmock/gmock.h>)
 target_link_libraries(unit_tests PRIVATE fuzz_targets ibsh_shell ibsh_tcl GTest::gmock_main PkgConfig::ibmad)
 gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST)
 
 # This program defines libibumad's functions itself, to behave as the kernel does and ibsim does not.
-add_executable(umad_tests umad/fake_kernel.cpp umad/sa_test.cpp umad/umad_test.cpp)
+add_unit(umad_units umad)
+add_executable(umad_tests ${umad_units})
 target_include_directories(umad_tests PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(umad_tests PRIVATE ibsh_core GTest::gmock_main)
 gtest_discover_tests(umad_tests DISCOVERY_MODE PRE_TEST)
@@ -56,4 +61,5 @@ foreach(suite IN LISTS suites)
 endforeach()
 
 add_executable(floor bench/floor.cpp)
+target_compile_options(floor PRIVATE -O2)
 target_link_libraries(floor PRIVATE ibsh_core PkgConfig::umad)

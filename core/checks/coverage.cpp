@@ -12,8 +12,6 @@ namespace {
 
 using model::Topic;
 
-constexpr const char* code = "incomplete";
-
 /// Per node, the ports at which each failure was met.
 using Failures = std::map<model::NodeId, std::map<std::string, std::set<PortNumber>>>;
 
@@ -28,7 +26,7 @@ Finding node_finding(const model::Fabric& fabric, model::NodeId id, const Failur
                         ? why
                         : fmt::format("{} (port{} {})", why, ports.size() > 1 ? "s" : "", some_of(numbers)));
   }
-  Finding finding = at_cable(fabric, {id, *all_ports.begin()}, Severity::warning, code, join(parts, "; "),
+  Finding finding = at_cable(fabric, {id, *all_ports.begin()}, Severity::warning, "incomplete", join(parts, "; "),
                              "what was not read was not judged: check again, or with a longer -t");
   if (all_ports.size() > 1) {
     finding.at = id;
@@ -57,14 +55,14 @@ void report_absent_topics(const model::Fabric& fabric, const model::Topics& topi
   if (absent.empty()) return;
   if (fabric.topics.empty()) {
     out.push_back({Severity::info,
-                   code,
+                   "incomplete",
                    {},
                    {},
                    "a topology file shows only GUIDs, LIDs and link rates, so nothing else was judged",
                    "check the fabric itself, or a file from `ib snapshot`"});
   } else {
     out.push_back({Severity::warning,
-                   code,
+                   "incomplete",
                    {},
                    {},
                    "not judged, because it was not saved: " + join(absent, ", "),
@@ -96,7 +94,7 @@ void check_coverage(const model::Fabric& fabric, const model::Topics& topics, Fi
   report_failures(fabric, failures, out);
   if (unaddressable > 0) {
     out.push_back({Severity::warning,
-                   code,
+                   "incomplete",
                    {},
                    {},
                    fmt::format("the counters of {} were not read, for want of a LID of their own or an Active link",

@@ -11,8 +11,6 @@ namespace {
 
 using namespace wire;
 
-constexpr const char* code = "vl_mismatch";
-
 /// What is wrong with a port's tables, if anything.
 std::vector<std::string> faults_of(const model::Qos& qos, unsigned lanes) {
   std::set<unsigned> lost_levels;
@@ -60,7 +58,7 @@ void check_lane_counts(const model::Fabric& fabric, const Options& /*options*/, 
     const auto here = operational_vls(*fabric.port(link.a).info);
     const auto there = operational_vls(*fabric.port(link.b).info);
     if (!here || !there || here == there) continue;
-    out.push_back(at_cable(fabric, link.a, Severity::error, code,
+    out.push_back(at_cable(fabric, link.a, Severity::error, "vl_mismatch",
                            fmt::format("{} has {}, but {} has {}", fabric.label(link.a),
                                        counted(*here, "operational VL"), fabric.label(link.b), *there),
                            "`ib port reset` has the SM set both ends again"));
@@ -77,7 +75,7 @@ void check_lanes(const model::Fabric& fabric, const Options& options, Findings& 
       const std::string fault = lanes ? join(faults_of(*port.qos, *lanes), "; ") : "";
       if (fault.empty()) continue;
       by_fault[fault].push_back(at_cable(
-          fabric, {id, number}, Severity::warning, code, fault,
+          fabric, {id, number}, Severity::warning, "vl_mismatch", fault,
           "traffic on those SLs is dropped or starved: see `ib get sl2vl`, `ib get vlarb`, and the SM's QoS settings"));
     }
   }

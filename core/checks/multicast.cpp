@@ -14,7 +14,7 @@ namespace {
 using model::Fabric;
 using model::PortRef;
 
-constexpr const char* hint =
+constexpr const char* multicast_hint =
     "if the SM's next sweep does not mend it, see its log, or restart it; `ib routes dump -multicast` shows the trees";
 
 Finding loop_finding(const Fabric& fabric, std::uint16_t mlid, const routing::GroupAudit& audit) {
@@ -23,7 +23,7 @@ Finding loop_finding(const Fabric& fabric, std::uint16_t mlid, const routing::Gr
   return at_cable(fabric, audit.loop.front(), Severity::error, "multicast_loop",
                   fmt::format("MLID {:#x} goes round a loop, and floods its {}: {}{}", mlid,
                               counted(audit.members, "member"), links, fabric.nodes[audit.loop.front().node].name),
-                  hint);
+                  multicast_hint);
 }
 
 Finding split_finding(const Fabric& fabric, std::uint16_t mlid, std::size_t members, const routing::Split& split) {
@@ -37,14 +37,14 @@ Finding split_finding(const Fabric& fabric, std::uint16_t mlid, std::size_t memb
       fabric, split.gap.value_or(split.example), Severity::error, "multicast_split",
       fmt::format("the tree of MLID {:#x} is split{}; this parts {} of its {} members, such as {}, from the rest", mlid,
                   cause, split.apart, members, fabric.label(split.example)),
-      hint);
+      multicast_hint);
 }
 
 Finding dead_end_finding(const Fabric& fabric, std::uint16_t mlid, PortRef at) {
   return at_cable(fabric, at, Severity::error, "multicast_split",
                   fmt::format("has no entry for MLID {:#x}, which {} sends to it; any members behind it are cut off",
                               mlid, fabric.label(*fabric.port(at).peer)),
-                  hint);
+                  multicast_hint);
 }
 
 /// One finding for each place, however many groups suffer there.

@@ -10,7 +10,6 @@ namespace {
 
 using model::PortRef;
 
-constexpr const char* code = "pkey";
 constexpr unsigned full_member = 0x8000;
 constexpr unsigned default_partition = 0x7fff;
 
@@ -32,7 +31,7 @@ void check_filter(const model::Fabric& fabric, PortRef at, const std::map<unsign
     if (!passed.contains(partition.first)) blocked.push_back(fmt::format("{:#06x}", partition.first));
   }
   if (blocked.empty()) return;
-  out.push_back(at_cable(fabric, at, Severity::error, code,
+  out.push_back(at_cable(fabric, at, Severity::error, "pkey",
                          fmt::format("is in partition {}, which {} filters out", some_of(blocked), fabric.label(*peer)),
                          "have the SM sweep again; its log says if the switch's table is too small"));
 }
@@ -47,7 +46,7 @@ void check_partitions(const model::Fabric& fabric, const Options& /*options*/, F
     if (!keys) continue;
     const auto own = partitions_in(*keys);
     if (!own.contains(default_partition)) {
-      out.push_back(at_cable(fabric, at, Severity::error, code,
+      out.push_back(at_cable(fabric, at, Severity::error, "pkey",
                              "is not in the default partition, so it cannot reach the SA",
                              "see `ib get pkeys`, and the SM's partitions.conf"));
     }
@@ -62,7 +61,7 @@ void check_partitions(const model::Fabric& fabric, const Options& /*options*/, F
     return;
   for (const auto& [partition, members] : limited) {
     if (with_full_member.contains(partition) || members.size() < 2) continue;
-    out.push_back({Severity::warning, code, members[0], members[1],
+    out.push_back({Severity::warning, "pkey", members[0], members[1],
                    fmt::format("all {} members of partition {:#06x} are limited, so none can reach another",
                                members.size(), partition),
                    "its full member may be down; else make one `full` in the SM's partitions.conf"});

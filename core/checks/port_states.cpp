@@ -8,8 +8,6 @@ namespace {
 using model::PortRef;
 using namespace wire;
 
-constexpr const char* code = "port_state";
-
 void check_links(const model::Fabric& fabric, const Options& options, Findings& out) {
   const bool blames_sm = lacks_sm(fabric) && !options.skipped.contains("no_sm");
   std::set<Guid> twins;
@@ -28,7 +26,7 @@ void check_links(const model::Fabric& fabric, const Options& options, Findings& 
       is_explained |= blames_sm && state_of(*info) == PortState::init;
     }
     if (ends.empty() || is_explained) continue;
-    out.push_back(at_cable(fabric, link.a, Severity::error, code, "carries no data: " + some_of(ends),
+    out.push_back(at_cable(fabric, link.a, Severity::error, "port_state", "carries no data: " + some_of(ends),
                            "the SM has not made it Active: if it stays so, look at the SM's log"));
   }
 }
@@ -47,13 +45,13 @@ void check_ports_without_link(const model::Fabric& fabric, model::NodeId id, Fin
       disabled.push_back(std::to_string(number));
     } else if (state != PhysState::polling && state != PhysState::sleep) {
       out.push_back(at_cable(
-          fabric, at, Severity::warning, code, fmt::format("has no link, and is in {}", to_string(state)),
+          fabric, at, Severity::warning, "port_state", fmt::format("has no link, and is in {}", to_string(state)),
           "a link that does not finish training has a bad cable or unlike settings: check again, then reseat it"));
     }
   }
   if (disabled.empty()) return;
   out.push_back({Severity::info,
-                 code,
+                 "port_state",
                  place,
                  {},
                  disabled.size() == 1 ? "is disabled" : "has disabled ports: " + some_of(disabled),
@@ -67,7 +65,7 @@ void check_port_states(const model::Fabric& fabric, const Options& options, Find
   const std::size_t first = out.size();
   for (const model::Gap& gap : fabric.gaps) {
     if (gap.kind != model::Gap::Kind::changed) continue;
-    out.push_back(at_cable(fabric, gap.at, Severity::warning, code, gap.what,
+    out.push_back(at_cable(fabric, gap.at, Severity::warning, "port_state", gap.what,
                            "check again; if nobody was at the cable, the link is flapping"));
   }
   sort_by_place(fabric, std::span(out).subspan(first));

@@ -2,7 +2,7 @@
 
 #include <unordered_map>
 
-#include "collect/pathfinder.h"
+#include "collect/route_finder.h"
 
 namespace ibsh::collect {
 
@@ -10,7 +10,7 @@ namespace ibsh::collect {
 /// may share it: a sighting that no known node of that GUID can account for is held back as a dispute.
 class Cabling {
  public:
-  Cabling(model::Fabric& fabric, Pathfinder& paths) : fabric_(fabric), paths_(paths) {}
+  Cabling(model::Fabric& fabric, RouteFinder& paths) : fabric_(fabric), paths_(paths) {}
 
   model::NodeId add_node(const wire::NodeInfo& info, const DirectedRoute& route);
   std::span<const model::NodeId> nodes_with(Guid guid) const;
@@ -41,7 +41,7 @@ class Cabling {
   void disconnect(model::PortRef at);
 
   model::Fabric& fabric_;
-  Pathfinder& paths_;
+  RouteFinder& paths_;
   std::unordered_map<std::uint64_t, std::vector<model::NodeId>> by_guid_;
   std::vector<std::vector<Seen>> seen_;  ///< by node and port
   std::set<model::PortRef> disputes_;

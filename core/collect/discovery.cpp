@@ -1,7 +1,7 @@
 #include "collect/discovery.h"
 
 #include "collect/cabling.h"
-#include "collect/courier.h"
+#include "collect/directed_reader.h"
 #include "mgmt/smp.h"
 
 namespace ibsh::collect {
@@ -14,7 +14,7 @@ using model::NodeId;
 using model::PortRef;
 using namespace wire;
 
-constexpr std::string_view task = "discovering";
+constexpr std::string_view discovering = "discovering";
 
 bool is_sensible(const NodeInfo& info, bool is_local) {
   const NodeType type = type_of(info);
@@ -32,17 +32,17 @@ bool is_sensible(const PortInfo& info) {
 class Discovery {
  public:
   Discovery(engine::Engine& engine, const engine::Settings& settings)
-      : engine_(engine), courier_(engine, fabric_, settings), cabling_(fabric_, courier_.paths()) {}
+      : engine_(engine), reader_(engine, fabric_, settings), cabling_(fabric_, reader_.paths()) {}
 
   model::Fabric run() && {
     meet_local_node();
-    courier_.run(task);
+    reader_.run(discovering);
     while (const auto from = cabling_.take_dispute()) {
       settle(*from);
-      courier_.run(task);
+      reader_.run(discovering);
     }
     note_unanswered();
-    if (!fabric_.doubtful_routes.empty()) courier_.paths().reroute();
+    if (!fabric_.doubtful_routes.empty()) reader_.paths().reroute();
     fabric_.topics = {model::Topic::ports};
     std::ranges::stable_sort(fabric_.gaps, {}, &Gap::at);
     return std::move(fabric_);
@@ -57,7 +57,7 @@ class Discovery {
     Reply reply;
     engine_.submit(mgmt::smp_request(DirectedRoute(), Method::get, NodeInfo::id),
                    [&](const Reply& got) { reply = got; });
-    engine_.run(task);
+    engine_.run(discovering);
     const std::string local = "the local port " + engine_.port().label();
     if (!reply.ok()) fail(reply.error_kind(), "{}: {}", local, reply.describe("NodeInfo"));
     const auto info = reply.attribute<NodeInfo>();
@@ -69,7 +69,7 @@ class Discovery {
   }
 
   void read_description(PortRef at) {
-    courier_.ask(at, NodeDescription::id, 0, [this, at](const Reply& reply) {
+    reader_.ask(at, NodeDescription::id, 0, [this, at](const Reply& reply) {
       if (!reply.ok()) {
         note_gap(at, reply.describe("NodeDescription"));
         return;
@@ -84,7 +84,7 @@ class Discovery {
   }
 
   void read_port(PortRef at) {
-    courier_.ask(at, PortInfo::id, at.port, [this, at](const Reply& reply) {
+    reader_.ask(at, PortInfo::id, at.port, [this, at](const Reply& reply) {
       if (!reply.ok()) {
         note_gap(at, reply.describe("PortInfo"));
       } else if (!is_sensible(reply.attribute<PortInfo>())) {
@@ -125,7 +125,7 @@ class Discovery {
       fabric_.port(at).rate.speed = speed;
       return;
     }
-    courier_.ask(at, MlnxExtPortInfo::id, at.port, [this, at](const Reply& reply) {
+    reader_.ask(at, MlnxExtPortInfo::id, at.port, [this, at](const Reply& reply) {
       const bool lacks_attribute =
           reply.status == status::unsupported_attribute || reply.status == status::unsupported_method;
       if (!reply.ok() && !lacks_attribute) {
@@ -147,7 +147,7 @@ class Discovery {
     // A port that could not be read may have a link all the same. Every cable between switches but a switch's way in
     // is crossed both ways: only that shows two devices with one GUID.
     if ((!node.is_switch() && at != fabric_.origin) || (info && !has_link(*info)) || ways_in_.contains(at)) return;
-    if (courier_.paths().route_to(at).is_full()) {
+    if (reader_.paths().route_to(at).is_full()) {
       note_gap(at, "what lies beyond is out of a directed route's reach");
       return;
     }
@@ -155,13 +155,13 @@ class Discovery {
   }
 
   void look_across(PortRef from, unsigned losses = 0) {
-    const DirectedRoute way = courier_.paths().route_to(from);
-    courier_.ask_across(from, [=, this](const Reply& reply) {
+    const DirectedRoute way = reader_.paths().route_to(from);
+    reader_.ask_across(from, [=, this](const Reply& reply) {
       if (is_lost(reply)) {
         look_again(from, losses + 1, way, reply);
         return;
       }
-      if (losses > 0) courier_.note_recovery();
+      if (losses > 0) reader_.note_recovery();
       meet_neighbour(from, reply);
     });
   }
@@ -169,8 +169,8 @@ class Discovery {
   /// Reading the port again tells a silent neighbour from a link that has gone down and from a dead way to here.
   void look_again(PortRef from, unsigned losses, const DirectedRoute& way, const Reply& lost) {
     const auto go_on = [=, this] {
-      const bool deserves_detour = losses == courier_.tries() && courier_.paths().route_to(from) != way;
-      if (losses < courier_.tries() || deserves_detour) {
+      const bool deserves_detour = losses == reader_.tries() && reader_.paths().route_to(from) != way;
+      if (losses < reader_.tries() || deserves_detour) {
         look_across(from, losses);
         return;
       }
@@ -180,7 +180,7 @@ class Discovery {
       go_on();
       return;
     }
-    courier_.ask(from, PortInfo::id, from.port, [=, this](const Reply& reply) {
+    reader_.ask(from, PortInfo::id, from.port, [=, this](const Reply& reply) {
       if (!reply.ok()) {
         note_gap(from, "its node stopped answering: " + reply.describe("PortInfo"));
         return;
@@ -214,7 +214,7 @@ class Discovery {
 
   PortRef add_neighbour(PortRef from) {
     const NodeInfo info = *cabling_.sighting(from);
-    const DirectedRoute way = courier_.paths().route_to(from);
+    const DirectedRoute way = reader_.paths().route_to(from);
     const PortRef to{cabling_.add_node(info, way.is_full() ? way : way.then(from.port)), entry_port(info)};
     ways_in_.insert(to);
     read_description(type_of(info) == NodeType::switch_node ? PortRef{to.node, 0} : to);
@@ -230,7 +230,7 @@ class Discovery {
       return true;
     }
     // An adapter passes nothing on, but it can say whether its other port has a link. If not, this is a twin's.
-    courier_.ask(*to, PortInfo::id, to->port, [this, from, to](const Reply& reply) {
+    reader_.ask(*to, PortInfo::id, to->port, [this, from, to](const Reply& reply) {
       if (reply.ok() && !fabric_.port(*to).peer) cabling_.note_link(*to, has_link(reply.attribute<PortInfo>()));
       cabling_.add_dispute(from);
     });
@@ -276,12 +276,12 @@ class Discovery {
       ways_in_.erase(at);
       read_port(at);
     } else {
-      courier_.ask(at, PortInfo::id, at.port, [&](const Reply& reply) {
+      reader_.ask(at, PortInfo::id, at.port, [&](const Reply& reply) {
         has_answered = reply.ok();
         if (has_answered) cabling_.note_link(at, has_link(reply.attribute<PortInfo>()));
       });
     }
-    courier_.run(task);
+    reader_.run(discovering);
     return has_answered && (!fabric_.port(at).info ? cabling_.sighting(at) != nullptr || !fabric_.port(at).peer
                                                    : failures == fabric_.gaps.size() + unanswered_.size());
   }
@@ -300,7 +300,7 @@ class Discovery {
 
   engine::Engine& engine_;
   model::Fabric fabric_;
-  Courier courier_;
+  DirectedReader reader_;
   Cabling cabling_;
   std::set<PortRef> ways_in_;
   std::set<PortRef> second_ports_;  ///< of adapters, already asked about through their first

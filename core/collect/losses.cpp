@@ -1,6 +1,6 @@
 #include "collect/losses.h"
 
-#include "collect/courier.h"
+#include "collect/directed_reader.h"
 
 namespace ibsh::collect {
 namespace {
@@ -8,7 +8,7 @@ namespace {
 using model::Loss;
 using model::PortRef;
 
-constexpr std::string_view task = "probing for losses";
+constexpr std::string_view probing = "probing for losses";
 
 // A switch that loses 10% answers this many requests in a row once in 4,500 checks.
 constexpr unsigned least_requests_to_switch = 80;
@@ -27,7 +27,7 @@ class Survey {
     for (const model::Node& node : fabric_.nodes) {
       if (node.is_switch() && node.route) try_route(*node.route, node.port_count());
     }
-    engine_.run(task);
+    engine_.run(probing);
   }
 
   void follow(const DirectedRoute& route) {
@@ -80,7 +80,7 @@ class Survey {
         engine_.submit(single_try(way, wire::NodeInfo::id),
                        [&loss](const engine::Reply& reply) { loss.lost += is_lost(reply) ? 1U : 0U; });
       }
-      engine_.run(task);
+      engine_.run(probing);
     }
     return loss;
   }
@@ -88,7 +88,7 @@ class Survey {
   bool loses_by_another_way(PortRef entry) {
     if (entry.node == fabric_.origin.node) return true;
     const model::Node& node = fabric_.nodes[entry.node];
-    Pathfinder paths(fabric_);
+    RouteFinder paths(fabric_);
     for (const PortNumber number : node.linked_ports()) paths.blame({entry.node, number});
     paths.reroute();
     for (const PortNumber number : node.linked_ports()) {

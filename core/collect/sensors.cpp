@@ -9,12 +9,12 @@ namespace {
 using namespace wire;
 using engine::Task;
 
-double celsius_in(std::uint16_t field) { return static_cast<std::int16_t>(field) / Mtmp::steps_per_degree; }
+double sensor_celsius(std::uint16_t field) { return static_cast<std::int16_t>(field) / Mtmp::steps_per_degree; }
 
 Temperature temperature_in(const Mtmp& reading, unsigned index) {
-  Temperature sensor{index, printable(trim(text_in(reading.sensor_name))), celsius_in(reading.temperature)};
-  if ((reading.flags & Mtmp::tracks_highest) != 0) sensor.highest = celsius_in(reading.highest);
-  if (reading.high_threshold != 0) sensor.limit = celsius_in(reading.high_threshold);
+  Temperature sensor{index, printable(trim(text_in(reading.sensor_name))), sensor_celsius(reading.temperature)};
+  if ((reading.flags & Mtmp::tracks_highest) != 0) sensor.highest = sensor_celsius(reading.highest);
+  if (reading.high_threshold != 0) sensor.limit = sensor_celsius(reading.high_threshold);
   return sensor;
 }
 

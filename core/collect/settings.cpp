@@ -1,6 +1,6 @@
 #include "collect/settings.h"
 
-#include "collect/courier.h"
+#include "collect/directed_reader.h"
 
 namespace ibsh::collect {
 namespace {
@@ -12,7 +12,7 @@ using namespace wire;
 class SettingsReader {
  public:
   SettingsReader(engine::Engine& engine, const engine::Settings& settings, model::Fabric& fabric)
-      : fabric_(fabric), courier_(engine, fabric, settings) {}
+      : fabric_(fabric), reader_(engine, fabric, settings) {}
 
   void read(Topic topic, void (SettingsReader::*read_port)(PortRef)) {
     for (model::NodeId id = 0; id < fabric_.nodes.size(); ++id) {
@@ -21,9 +21,9 @@ class SettingsReader {
         if (node.ports[number].info) (this->*read_port)({id, static_cast<PortNumber>(number)});
       }
       // SL2VL has a table for each pair of ports, which is too many to queue for all switches at once.
-      if (topic == Topic::qos && node.is_switch()) courier_.run("reading qos");
+      if (topic == Topic::qos && node.is_switch()) reader_.run("reading qos");
     }
-    courier_.run("reading " + to_string(topic));
+    reader_.run("reading " + to_string(topic));
     fabric_.topics.insert(topic);
   }
 
@@ -31,7 +31,7 @@ class SettingsReader {
     for (const PortRef at : std::set(ports.begin(), ports.end())) {
       if (fabric_.port(at).info) read_p_keys(at);
     }
-    courier_.run("reading pkeys");
+    reader_.run("reading pkeys");
   }
 
   void read_sl2vl_at(std::span<const Turn> turns) {
@@ -42,7 +42,7 @@ class SettingsReader {
       fabric_.port(at).qos = qos;
       read_sl2vl(at, ports, *qos);
     }
-    courier_.run("reading qos");
+    reader_.run("reading qos");
   }
 
   void read_manager(PortRef at) {
@@ -100,14 +100,14 @@ class SettingsReader {
                    std::function<void(std::span<const Layout>)> take, std::vector<Layout> blocks = {}) {
     if (blocks.size() == modifiers.size()) return take(blocks);
     const std::uint32_t next = modifiers[blocks.size()];
-    courier_.ask(at, Layout::id, next,
-                 [this, topic, at, modifiers = std::move(modifiers), take = std::move(take),
-                  blocks = std::move(blocks)](const engine::Reply& reply) mutable {
-                   if (!reply.ok())
-                     return fabric_.unread.push_back({at, topic, reply.describe(smp_attribute_name(Layout::id))});
-                   blocks.push_back(reply.attribute<Layout>());
-                   read_blocks<Layout>(topic, at, std::move(modifiers), std::move(take), std::move(blocks));
-                 });
+    reader_.ask(at, Layout::id, next,
+                [this, topic, at, modifiers = std::move(modifiers), take = std::move(take),
+                 blocks = std::move(blocks)](const engine::Reply& reply) mutable {
+                  if (!reply.ok())
+                    return fabric_.unread.push_back({at, topic, reply.describe(smp_attribute_name(Layout::id))});
+                  blocks.push_back(reply.attribute<Layout>());
+                  read_blocks<Layout>(topic, at, std::move(modifiers), std::move(take), std::move(blocks));
+                });
   }
 
   void read_p_key_table(PortRef at, unsigned modifier_port, std::size_t capacity) {
@@ -151,7 +151,7 @@ class SettingsReader {
   }
 
   model::Fabric& fabric_;
-  Courier courier_;
+  DirectedReader reader_;
   std::map<model::NodeId, std::vector<PortRef>> enforcing_;
 };
 

@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "collect/courier.h"
+#include "collect/directed_reader.h"
 #include "model/forwarding.h"
 
 namespace ibsh::collect {
@@ -19,11 +19,11 @@ LidRange range_of(unsigned first, unsigned last) {
 /// Reads one switch, a few blocks at a time: to queue every block of a large fabric would take gigabytes.
 class SwitchReader {
  public:
-  SwitchReader(Courier& courier, model::Fabric& fabric, model::NodeId id, const model::Topics& topics,
+  SwitchReader(DirectedReader& reader, model::Fabric& fabric, model::NodeId id, const model::Topics& topics,
                std::span<const Lid> only)
-      : courier_(courier), fabric_(fabric), at_{id, 0}, topics_(topics), only_(only) {
+      : reader_(reader), fabric_(fabric), at_{id, 0}, topics_(topics), only_(only) {
     fabric.nodes[id].forwarding = tables_;
-    courier.ask(at_, SwitchInfo::id, 0, [this](const engine::Reply& reply) { begin(reply); });
+    reader.ask(at_, SwitchInfo::id, 0, [this](const engine::Reply& reply) { begin(reply); });
   }
 
  private:
@@ -79,7 +79,7 @@ class SwitchReader {
   }
 
   void ask_lft(LidRange block) {
-    courier_.ask(at_, LftBlock::id, block.first / lids_per_lft_block, [this, block](const engine::Reply& reply) {
+    reader_.ask(at_, LftBlock::id, block.first / lids_per_lft_block, [this, block](const engine::Reply& reply) {
       if (!reply.ok()) {
         go_on_after(reply, Topic::routes, LftBlock::id);
         return;
@@ -99,15 +99,15 @@ class SwitchReader {
       return;
     }
     const unsigned number = (unsigned{block.first} - Lid::first_multicast) / lids_per_mft_block;
-    courier_.ask(at_, MftBlock::id, mft_modifier(number, position),
-                 [this, block, parts = std::move(parts)](const engine::Reply& reply) mutable {
-                   if (!reply.ok()) {
-                     go_on_after(reply, Topic::multicast, MftBlock::id);
-                     return;
-                   }
-                   parts.push_back(reply.attribute<MftBlock>());
-                   ask_mft(block, std::move(parts));
-                 });
+    reader_.ask(at_, MftBlock::id, mft_modifier(number, position),
+                [this, block, parts = std::move(parts)](const engine::Reply& reply) mutable {
+                  if (!reply.ok()) {
+                    go_on_after(reply, Topic::multicast, MftBlock::id);
+                    return;
+                  }
+                  parts.push_back(reply.attribute<MftBlock>());
+                  ask_mft(block, std::move(parts));
+                });
   }
 
   void store_mft(LidRange block, std::span<const MftBlock> parts) {
@@ -141,7 +141,7 @@ class SwitchReader {
     if (failed_.insert(topic).second) fabric_.unread.push_back({at_, topic, why});
   }
 
-  Courier& courier_;
+  DirectedReader& reader_;
   model::Fabric& fabric_;
   model::PortRef at_;
   const model::Topics& topics_;
@@ -164,12 +164,12 @@ void read_tables(engine::Engine& engine, const engine::Settings& settings, model
     if (topics.contains(topic)) wanted.insert(topic);
   }
   if (wanted.empty()) return;
-  Courier courier(engine, fabric, settings);
+  DirectedReader reader(engine, fabric, settings);
   std::deque<SwitchReader> readers;
   for (model::NodeId id = 0; id < fabric.nodes.size(); ++id) {
-    if (fabric.nodes[id].is_switch()) readers.emplace_back(courier, fabric, id, wanted, only);
+    if (fabric.nodes[id].is_switch()) readers.emplace_back(reader, fabric, id, wanted, only);
   }
-  courier.run("reading routes");
+  reader.run("reading routes");
   fabric.topics.insert(wanted.begin(), wanted.end());
 }
 

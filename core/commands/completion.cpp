@@ -1,8 +1,8 @@
 #include "base/text.h"
 #include "checks/finding.h"
-#include "commands/attribute.h"
+#include "commands/attributes/attribute.h"
 #include "commands/dispatch.h"
-#include "commands/sa_fields.h"
+#include "commands/sa/sa_fields.h"
 #include "wire/pma_attributes.h"
 
 namespace ibsh::commands {

@@ -1,7 +1,7 @@
 #include "base/text.h"
-#include "commands/attribute.h"
+#include "commands/attributes/attribute.h"
 #include "commands/dispatch.h"
-#include "commands/sa_fields.h"
+#include "commands/sa/sa_fields.h"
 
 namespace ibsh::commands {
 namespace {

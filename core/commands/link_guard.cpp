@@ -25,7 +25,7 @@ Approach approach_link(Session& session, const Device& device, PortNumber port, 
     if (Guid{detour.get<wire::NodeInfo>().node_guid} != device.guid()) {
       fail(ErrorKind::target, "{} is no longer at {}: the fabric is changing", device.smp.label(), to_string(*route));
     }
-    return {detour.wary()};
+    return {detour.reading_until_stable()};
   }
   if (!peer) return {device.smp, true};
   if (outage == Outage::lasting) {

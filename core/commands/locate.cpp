@@ -7,7 +7,7 @@ namespace ibsh::commands {
 namespace {
 
 mgmt::SmpClient for_purpose(const mgmt::SmpClient& smp, Purpose purpose) {
-  return purpose == Purpose::change ? smp.wary() : smp;
+  return purpose == Purpose::change ? smp.reading_until_stable() : smp;
 }
 
 Device ask_address(Session& session, const model::Target& target, const mgmt::SmpPath& path, Purpose purpose) {

@@ -29,7 +29,7 @@ enum class Purpose { read, change };
 
 /// Finds a target. A LID or a route costs one MAD. A name or GUID is looked up in the last sweep, which for a change
 /// must be recent, and the node there must still be the same one; if not, there is a new sweep.
-/// For a change, the device's client is wary.
+/// For a change, the device's client reads each block until two replies agree.
 Device locate(Session& session, std::string_view text, Purpose purpose);
 
 }  // namespace ibsh::commands

@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include "collect/discovery.h"
-#include "model/fabric_file.h"
+#include "model/files/fabric_file.h"
 #include "sim/demo.h"
 #include "sim/twin.h"
 #include "transport/capture.h"

@@ -5,7 +5,7 @@
 #include "collect/losses.h"
 #include "collect/settings.h"
 #include "collect/tables.h"
-#include "model/fabric_file.h"
+#include "model/files/fabric_file.h"
 
 namespace ibsh::commands {
 

@@ -15,11 +15,11 @@ constexpr std::chrono::seconds reset_delay{15};
 /// A device that has answered throughout, this long after the request, did not get it.
 constexpr std::chrono::seconds longest_delay{60};
 constexpr std::chrono::minutes longest_restart{10};
-constexpr transport::Duration poll_interval = 1s;
+constexpr transport::Duration restart_poll_interval = 1s;
 
 template <class Layout>
 Task<Layout> read_attribute(engine::Engine& engine, mgmt::SmpPath path) {
-  const engine::Reply reply = co_await ask(engine, mgmt::smp_request(path, Method::get, Layout::id));
+  const engine::Reply reply = co_await ask(engine, mgmt::smp_request(path, wire::Method::get, Layout::id));
   if (!reply.ok()) throw Error(reply.error_kind(), reply.describe(smp_attribute_name(Layout::id)));
   co_return reply.attribute<Layout>();
 }
@@ -57,7 +57,7 @@ class Restart {
   Task<std::optional<Identity>> await_return(const Identity& before, transport::Time start) {
     constexpr std::chrono::seconds clock_error{5};
     while (engine_.now() - start < longest_restart) {
-      co_await pause(engine_, poll_interval);
+      co_await pause(engine_, restart_poll_interval);
       crew_.stop_if_asked();
       const auto waited = std::chrono::floor<std::chrono::seconds>(engine_.now() - start);
       crew_.monitor().progress("waiting for " + endpoint_.name, static_cast<std::size_t>(waited.count()),

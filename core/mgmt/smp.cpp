@@ -52,16 +52,16 @@ engine::Request smp_request(const SmpPath& path, Method method, std::uint16_t at
   };
 }
 
-SmpClient SmpClient::wary() const {
+SmpClient SmpClient::reading_until_stable() const {
   SmpClient client = *this;
-  client.is_wary_ = true;
+  client.reads_until_stable_ = true;
   return client;
 }
 
 std::vector<SmpClient::Block> SmpClient::get_blocks(std::uint16_t attribute_id,
                                                     std::span<const std::uint32_t> modifiers) const {
   // SMInfo counts the SM's activity, and an attribute without a layout may count anything.
-  if (!is_wary_ || attribute_id == SmInfo::id || !has_smp_layout(attribute_id))
+  if (!reads_until_stable_ || attribute_id == SmInfo::id || !has_smp_layout(attribute_id))
     return get_once(attribute_id, modifiers);
   const std::string subject = fmt::format("{}: {}", label_, smp_attribute_name(attribute_id));
   std::vector<Block> blocks;

@@ -31,7 +31,7 @@ class SmpClient {
   const std::string& label() const { return label_; }
 
   /// For a change: the same agent, but each block is read until two readings agree.
-  SmpClient wary() const;
+  SmpClient reading_until_stable() const;
 
   /// Reads the blocks together, and returns them in the order of `modifiers`.
   std::vector<Block> get_blocks(std::uint16_t attribute_id, std::span<const std::uint32_t> modifiers) const;
@@ -54,7 +54,7 @@ class SmpClient {
   engine::Engine* engine_;
   SmpPath path_;
   std::string label_;
-  bool is_wary_ = false;
+  bool reads_until_stable_ = false;
 };
 
 }  // namespace ibsh::mgmt

@@ -5,9 +5,9 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "model/files/plan_sheet.h"
 #include "model/name_index.h"
 #include "model/pairing.h"
-#include "model/plan_sheet.h"
 #include "model/traits.h"
 
 namespace ibsh::model {

@@ -6,8 +6,8 @@
 #include <map>
 
 #include "base/text.h"
+#include "model/files/topology_line.h"
 #include "model/pairing.h"
-#include "model/topology_line.h"
 #include "model/traits.h"
 #include "report/tiers.h"
 #include "report/wording.h"

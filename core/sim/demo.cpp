@@ -17,7 +17,7 @@ constexpr unsigned hosts_per_leaf = 4;
 constexpr unsigned cables_per_spine = 2;
 constexpr unsigned switch_ports = 40;
 /// The last leaf is this old, so that there is a switch to try the sector and I2C methods on.
-constexpr std::uint16_t infiniscale4 = 0xbd36;
+constexpr std::uint16_t infiniscale4_pci_id = 0xbd36;
 
 NodeId add_node(model::Fabric& fabric, wire::NodeType type, std::string description) {
   const auto id = static_cast<NodeId>(fabric.nodes.size());
@@ -43,7 +43,7 @@ model::Fabric fat_tree() {
   unsigned hosts = 0;
   for (unsigned number = 1; number <= leaves; ++number) {
     const NodeId leaf = add_node(fabric, wire::NodeType::switch_node, fmt::format("leaf{}", number));
-    if (number == leaves) fabric.nodes[leaf].device_id = infiniscale4;
+    if (number == leaves) fabric.nodes[leaf].device_id = infiniscale4_pci_id;
     for (unsigned i = 0; i < hosts_per_leaf; ++i)
       cable(leaf, add_node(fabric, wire::NodeType::ca, fmt::format("host{}", ++hosts)));
     for (unsigned i = 0; i < spines * cables_per_spine; ++i) cable(leaf, i / cables_per_spine);

@@ -6,8 +6,8 @@ namespace {
 using namespace wire;
 
 constexpr std::uint32_t mellanox = 0x0002c9;
-constexpr std::uint16_t quantum = 0xd2f0;
-constexpr std::uint16_t connectx6 = 0x101b;
+constexpr std::uint16_t quantum_pci_id = 0xd2f0;
+constexpr std::uint16_t connectx6_pci_id = 0x101b;
 
 /// A port supports every rate up to its cable's, and at least 4x.
 void offer_rates(DevicePort& port) {
@@ -61,7 +61,7 @@ NodeInfo make_node_info(const model::Node& node) {
   info.sys_guid = node.system_guid.value;
   info.node_guid = node.guid.value;
   info.partition_cap = node.is_switch() ? 8 : 128;
-  info.device_id = node.device_id.value_or(node.is_switch() ? quantum : connectx6);
+  info.device_id = node.device_id.value_or(node.is_switch() ? quantum_pci_id : connectx6_pci_id);
   node_info::vendor_id.set(info, node.vendor_id.value_or(mellanox));
   return info;
 }

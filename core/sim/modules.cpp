@@ -15,14 +15,14 @@ using namespace wire;
 
 constexpr double usual_dbm = -1.5;
 constexpr double low_warning_dbm = -10;
-constexpr std::uint16_t quantum = 0x24d;
-constexpr std::uint16_t quantum2 = 0x257;
+constexpr std::uint16_t quantum_chip = 0x24d;
+constexpr std::uint16_t quantum2_chip = 0x257;
 
 /// Quantum-2 has two ports in each cage of eight lanes. A switch that shows twice its usual ports has split them.
 struct Cages {
-  explicit Cages(const Device& device) : is_osfp(device.board.hardware_id == quantum2) {
+  explicit Cages(const Device& device) : is_osfp(device.board.hardware_id == quantum2_chip) {
     const unsigned ports = device.node_info.num_ports;
-    const bool is_split = (device.board.hardware_id == quantum && ports > 41) || (is_osfp && ports > 65);
+    const bool is_split = (device.board.hardware_id == quantum_chip && ports > 41) || (is_osfp && ports > 65);
     lanes_per_port = is_split ? 2 : 4;
     ports_per_cage = (is_osfp ? 8 : 4) / lanes_per_port;
   }

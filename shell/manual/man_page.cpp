@@ -1,5 +1,5 @@
 #include "base/text.h"
-#include "commands/attribute.h"
+#include "commands/attributes/attribute.h"
 #include "commands/dispatch.h"
 #include "shell/manual/pages.h"
 #include "shell/options.h"

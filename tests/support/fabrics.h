@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "base/error.h"
-#include "model/topology.h"
+#include "model/files/topology.h"
 
 namespace ibsh::test {
 

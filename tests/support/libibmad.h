@@ -6,7 +6,7 @@
 
 #include <random>
 
-#include "commands/attribute.h"
+#include "commands/attributes/attribute.h"
 #include "tests/support/fabrics.h"
 
 namespace ibsh::test {

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "commands/attributes/field.h"
+#include "commands/command.h"
+#include "commands/locate.h"
+
+namespace ibsh::commands {
+
+struct Attribute;
+
+struct Change {
+  std::string field;
+  std::string value;
+};
+
+/// One `ib get` or `ib set`.
+struct AttributeCall {
+  Session& session;
+  const Attribute& attribute;
+  const Device& device;
+  const Arguments& arguments;
+  std::vector<Change> changes;  ///< none for a get
+};
+
+/// An attribute, or a table of several blocks, as `get` and `set` present it.
+struct Attribute {
+  std::string_view name;
+  std::vector<std::string_view> aliases;
+  std::string_view summary;
+  std::string_view details;
+  std::string_view example;
+  /// Reads it, makes the changes if there are any, and returns it as the device then has it.
+  Result (*access)(const AttributeCall&) = nullptr;
+  std::vector<std::string> settable;  ///< the fields that `set` takes by name
+  std::vector<Field> fields;          ///< of an attribute that is one block of fields
+};
+
+const std::vector<Attribute>& attributes();
+std::vector<std::string> attribute_names();
+/// By name or alias, in any letter case; null if there is none.
+const Attribute* find_attribute(std::string_view name);
+
+std::vector<Attribute> node_attributes();
+std::vector<Attribute> port_attributes();
+std::vector<Attribute> table_attributes();
+std::vector<Attribute> congestion_attributes();
+
+/// Fails unless the call's device is a switch.
+void require_switch(const AttributeCall& call);
+[[noreturn]] void fail_unknown_field(const Attribute& attribute, const Change& change);
+
+}  // namespace ibsh::commands

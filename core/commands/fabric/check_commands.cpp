@@ -1,0 +1,32 @@
+#include "base/text.h"
+#include "commands/fabric/checkup.h"
+#include "commands/fabric/finding_rows.h"
+
+namespace ibsh::commands {
+namespace {
+
+Result check(Session& session, const Arguments& arguments) {
+  const Checkup checkup = run_checkup(session, arguments);
+  Result result = findings_result(checkup.fabric, checkup.findings);
+  result.problems = checkup.problems;
+  result.gaps_among_findings = checkup.other_gaps;
+  for (const std::string& caveat : checkup.caveats) result.footer += ' ' + caveat;
+  return result;
+}
+
+}  // namespace
+
+std::vector<Command> check_commands() {
+  static const std::string details =
+      "It changes nothing. Each fault gives one finding, worst first, with a next step. As a command it exits with 1 "
+      "if there is an error or a warning. It cannot know of a node or a cable that is gone: `ib diff` shows those. "
+      "Fans and supplies are for `ib sensors`, and light levels for `ib cable`. "
+      "The codes are " +
+      join(checks::built_in_codes(), ", ") + ".";
+  std::vector<Option> options = checkup_options();
+  options.insert(options.end(), {{"only", "CODES", "run only these checks, separated by commas"},
+                                 {"skip", "CODES", "leave out these checks"}});
+  return {{"check", {}, options, "Say what is wrong with the fabric", details, "ib check -expect 4xHDR", check}};
+}
+
+}  // namespace ibsh::commands

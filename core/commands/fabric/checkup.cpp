@@ -1,0 +1,143 @@
+#include "commands/fabric/checkup.h"
+
+#include "base/text.h"
+#include "checks/silence.h"
+#include "checks/thresholds.h"
+#include "commands/fabric/finding_rows.h"
+#include "commands/fabric/site_checks.h"
+#include "commands/source.h"
+#include "model/traits.h"
+
+namespace ibsh::commands {
+namespace {
+
+using checks::Finding;
+using model::Fabric;
+using model::Topic;
+using Codes = std::set<std::string, std::less<>>;
+
+Codes codes_in(const Arguments& arguments, std::string_view option, std::span<const std::string> known) {
+  Codes codes;
+  const auto text = arguments.option(option);
+  if (!text) return codes;
+  for (const std::string_view word : split_list(*text)) codes.insert(checks::known_code(word, known));
+  if (codes.empty() && option == "only") fail(ErrorKind::usage, "-only needs at least one code");
+  return codes;
+}
+
+Fabric load_baseline(Session& session, const std::string& path) {
+  Fabric baseline = load_fabric(session, path);
+  if (!baseline.topics.contains(Topic::counters) || !baseline.taken_at)
+    fail(ErrorKind::file, "{} has no counters: -since needs a file from `ib snapshot`", printable(path));
+  return baseline;
+}
+
+/// Everything that the options say, read before the first MAD is sent.
+struct Plan {
+  Plan(Session& session, const Arguments& arguments) {
+    if (arguments.has("interval") && (arguments.has("since") || arguments.has("from")))
+      fail(ErrorKind::usage, "-interval reads the fabric twice, so it does not go with -since or -from");
+    std::vector<std::string> codes = checks::built_in_codes();
+    if (const auto path = arguments.option("site"))
+      std::ranges::copy(site.emplace(session, *path).codes(), std::back_inserter(codes));
+    options.skipped = codes_in(arguments, "skip", codes);
+    const Codes only = codes_in(arguments, "only", codes);
+    for (const std::string& code : codes) {
+      if (only.empty() || only.contains(code) || options.skipped.contains(code)) continue;
+      (tells_of_gaps(code) ? unlisted : options.skipped).insert(code);
+    }
+    if (site && std::ranges::any_of(site->codes(), [&](const auto& code) { return !options.skipped.contains(code); }))
+      options.further_topics = {Topic::counters, Topic::firmware};
+    options.judges_qos = arguments.has("qos") || only.contains("vl_mismatch");
+    if (const auto rate = arguments.option("expect")) options.expected = wire::parse_rate(*rate);
+    if (const auto path = arguments.option("thresholds"))
+      options.thresholds = checks::read_thresholds(TextFile::read(*path));
+    if (const auto path = arguments.option("silence")) silence = checks::Silence(TextFile::read(*path), codes);
+    interval = interval_in(arguments, 0.001, 86400);
+    if (const auto path = arguments.option("since")) baseline = load_baseline(session, *path);
+  }
+
+  checks::Options options;
+  Codes unlisted;  ///< left out by -only, and so reported as problems
+  checks::Silence silence;
+  std::optional<SiteChecks> site;
+  std::optional<std::chrono::milliseconds> interval;
+  std::optional<Fabric> baseline;
+};
+
+Fabric read_for(Session& session, const Arguments& arguments, Plan& plan) {
+  const model::Topics topics = checks::topics_for(plan.options);
+  Fabric fabric = fabric_for(session, arguments, topics);
+  if (plan.baseline && !fabric.taken_at) fail(ErrorKind::usage, "-since needs counters, and a topology file has none");
+  if (plan.baseline && plan.baseline->taken_at > fabric.taken_at)
+    fail(ErrorKind::value,
+         "the -since snapshot is newer than what it is compared with: are the files swapped, or is a clock wrong?");
+  if (plan.interval && topics.contains(Topic::counters)) {
+    plan.baseline = fabric;
+    session.pause(*plan.interval);
+    refresh_counters(session, fabric);
+  }
+  return fabric;
+}
+
+std::vector<Problem> take_unlisted(const Fabric& fabric, const Codes& unlisted, std::vector<Finding>& findings) {
+  std::vector<Problem> problems;
+  for (const Finding& finding : findings) {
+    // Even a note: checks that were asked for by name must not pass without having run.
+    if (unlisted.contains(finding.code)) problems.push_back(to_problem(fabric, finding));
+  }
+  std::erase_if(findings, [&](const Finding& finding) { return unlisted.contains(finding.code); });
+  return problems;
+}
+
+std::vector<std::string> caveats_on(const Fabric& fabric, std::size_t silenced) {
+  std::vector<std::string> caveats;
+  if (silenced > 0) caveats.push_back(fmt::format("{} silenced.", counted(silenced, "finding")));
+  std::size_t mute = 0;
+  std::size_t without_sensor = 0;
+  for (const model::Node& node : fabric.nodes) {
+    if (is_aggregation_node(node)) continue;
+    if (!node.firmware && fabric.topics.contains(Topic::firmware)) {
+      ++mute;
+    } else if (node.temperatures.empty() && fabric.topics.contains(Topic::temperature)) {
+      ++without_sensor;
+    }
+  }
+  if (mute > 0) caveats.push_back(fmt::format("Firmware and temperature are unknown for {}.", counted(mute, "node")));
+  if (without_sensor > 0)
+    caveats.push_back(fmt::format("Temperature is unknown for {}.", counted(without_sensor, "node")));
+  return caveats;
+}
+
+}  // namespace
+
+std::vector<Option> checkup_options() {
+  return {{"expect", "RATE", "report links below this, as in 4xHDR, 4x or HDR"},
+          {"interval", "SECONDS", "read the counters twice, and judge only what they count meanwhile"},
+          {"since", "SNAPSHOT", "judge only what the counters have counted since this snapshot"},
+          {"thresholds", "FILE", "the highest counts to let pass, in ibqueryerrors' format"},
+          {"qos", "", "check SL2VL and VL arbitration too, which costs a MAD per pair of switch ports"},
+          {"silence", "FILE", "leave out known findings: on each line a code or *, and a node or port"},
+          {"site", "FILE", "run the site's own checks too, from a Tcl file of `check CODE {BODY}`"},
+          from_option};
+}
+
+Checkup run_checkup(Session& session, const Arguments& arguments) {
+  Plan plan(session, arguments);
+  Checkup checkup{read_for(session, arguments, plan)};
+  const Fabric& fabric = checkup.fabric;
+  if (plan.baseline) plan.options.baseline = &*plan.baseline;
+  // In a topology file nothing was asked, so nothing can have been silent.
+  if (fabric.topics.empty() && fabric.gaps.empty() && plan.unlisted.contains("unresponsive"))
+    plan.options.skipped.insert("unresponsive");
+  checkup.findings = checks::run_checks(fabric, plan.options);
+  if (plan.site) plan.site->run(fabric, plan.options, checkup.findings);
+  checkup.other_gaps = std::ranges::any_of(plan.options.skipped, tells_of_gaps) ? problems_in(fabric)
+                                                                                : gaps_among(fabric, checkup.findings);
+  checkup.caveats = caveats_on(fabric, plan.silence.apply(fabric, checkup.findings));
+  checkup.problems = take_unlisted(fabric, plan.unlisted, checkup.findings);
+  std::erase_if(checkup.other_gaps, [&](const Problem& gap) { return std::ranges::count(checkup.problems, gap) > 0; });
+  return checkup;
+}
+
+}  // namespace ibsh::commands

@@ -1,0 +1,77 @@
+#include "commands/fabric/finding_rows.h"
+
+#include <fmt/core.h>
+
+#include <map>
+
+#include "base/text.h"
+#include "checks/family.h"
+
+namespace ibsh::commands {
+namespace {
+
+using checks::Finding;
+using checks::Severity;
+using model::Fabric;
+
+std::string tally(const Fabric& fabric, std::span<const Finding> findings) {
+  std::vector<std::string> parts;
+  for (const Severity severity : {Severity::error, Severity::warning, Severity::info}) {
+    const auto count = static_cast<std::size_t>(std::ranges::count(findings, severity, &Finding::severity));
+    if (count > 0) parts.push_back(counted(count, severity == Severity::info ? "note" : to_string(severity)));
+  }
+  return fmt::format("{} in {} and {}.", parts.empty() ? "No findings" : join(parts, ", "),
+                     counted(fabric.nodes.size(), "node"), counted(fabric.links().size(), "link"));
+}
+
+List table_rows(const Fabric& fabric, std::span<const Finding> findings) {
+  std::map<std::string_view, std::set<Guid>> namesakes;
+  for (const model::Node& node : fabric.nodes) namesakes[node.name].insert(node.guid);
+  // Unmanaged switches all have one name. Then only the GUID tells which is meant, and serves as a target.
+  const auto label = [&](const checks::Place& at) {
+    const model::Node& node = fabric.nodes[at.node];
+    return (namesakes[node.name].size() > 1 ? to_string(node.guid) : node.name) +
+           (at.port ? fmt::format("/{}", *at.port) : "");
+  };
+  List rows;
+  for (const Finding& finding : findings) {
+    std::string place = finding.at ? label(*finding.at) : "fabric";
+    if (finding.peer) place += " - " + label(*finding.peer);
+    rows.emplace_back(Record{{"severity", to_string(finding.severity)},
+                             {"code", finding.code},
+                             {"place", place},
+                             {"message", finding.message},
+                             {"hint", finding.hint}});
+  }
+  return rows;
+}
+
+}  // namespace
+
+Result findings_result(const Fabric& fabric, std::span<const Finding> findings) {
+  List rows;
+  for (const Finding& finding : findings) rows.emplace_back(to_row(fabric, finding));
+  return {.value = std::move(rows),
+          .summary = findings.empty() ? Value("") : Value(table_rows(fabric, findings)),
+          .has_findings = checks::needs_attention(findings),
+          .footer = tally(fabric, findings),
+          .gaps_among_findings = gaps_among(fabric, findings)};
+}
+
+bool tells_of_gaps(std::string_view code) { return code == "incomplete" || code == "unresponsive"; }
+
+Problem to_problem(const Fabric& fabric, const Finding& finding) {
+  if (!finding.at) return {.message = finding.message};
+  const model::Node& node = fabric.nodes[finding.at->node];
+  return {node.guid, node.name, finding.at->port, finding.message};
+}
+
+std::vector<Problem> gaps_among(const Fabric& fabric, std::span<const Finding> findings) {
+  std::vector<Problem> gaps;
+  for (const Finding& finding : findings) {
+    if (tells_of_gaps(finding.code) && finding.severity != Severity::info) gaps.push_back(to_problem(fabric, finding));
+  }
+  return gaps;
+}
+
+}  // namespace ibsh::commands

@@ -1,0 +1,154 @@
+#include <filesystem>
+
+#include "base/text.h"
+#include "commands/fabric/checkup.h"
+#include "commands/output_file.h"
+#include "commands/source.h"
+#include "report/export.h"
+#include "report/metrics.h"
+#include "report/page.h"
+
+namespace ibsh::commands {
+namespace {
+
+using model::Topic;
+
+void save(const Session& session, const std::string& path, std::string_view text) {
+  OutputFile file(session, path);
+  file.write(text);
+  file.commit();
+}
+
+/// Writes `text` to the command's FILE, or without one returns it.
+Result deliver(const Session& session, const Arguments& arguments, std::string text, std::vector<Problem> problems) {
+  if (!arguments.words.empty()) {
+    save(session, arguments.words[0], text);
+    return {{}, std::move(problems)};
+  }
+  // Whoever prints it ends the last line.
+  text.pop_back();
+  return {std::move(text), std::move(problems)};
+}
+
+/// Before the sweep, which may be long.
+void check_destination(const Session& session, const Arguments& arguments) {
+  if (arguments.words.empty()) return;
+  const std::string& path = arguments.words[0];
+  require_no_input(path, arguments, {"from", "since", "silence", "thresholds", "site"});
+  const OutputFile trial(session, path);
+}
+
+Result export_fabric(Session& session, const Arguments& arguments) {
+  const std::string suffix =
+      arguments.words.empty() ? "" : lowercase(std::filesystem::path(arguments.words[0]).extension().string());
+  const std::string kind =
+      lowercase(arguments.option("as").value_or(suffix == ".dot" || suffix == ".gv" ? "dot" : "ibnetdiscover"));
+  if (kind != "dot" && kind != "ibnetdiscover")
+    fail(ErrorKind::usage, "-as: {} is neither ibnetdiscover nor dot", quote(kind));
+  check_destination(session, arguments);
+  model::Fabric fabric = fabric_for(session, arguments, {});
+  fabric.unread.clear();
+  return deliver(session, arguments, kind == "dot" ? report::to_dot(fabric) : report::to_ibnetdiscover(fabric),
+                 problems_in(fabric));
+}
+
+/// The metrics of one source. If it fails they say so, for a file left as it was would go on looking healthy.
+template <class Read, class Write>
+std::string metrics_of(Read read, Write write, std::vector<Error>& failures) {
+  try {
+    const auto source = read();
+    return write(&source);
+  } catch (const Error& error) {
+    if (error.kind() == ErrorKind::interrupted) throw;
+    failures.push_back(error);
+    return write(nullptr);
+  }
+}
+
+Result metrics(Session& session, const Arguments& arguments) {
+  const auto only = arguments.option("only");
+  if (only && only != "fabric" && only != "host")
+    fail(ErrorKind::usage, "-only: {} is neither fabric nor host", quote(*only));
+  const bool is_elsewhere = session.is_simulated() || arguments.has(from_option.name);
+  const bool wants_host = only ? only == "host" : !is_elsewhere || arguments.has("root");
+  const bool wants_fabric = only != "host";
+  check_destination(session, arguments);
+
+  std::vector<Problem> problems;
+  const auto the_fabric = [&] {
+    model::Fabric fabric = fabric_for(session, arguments, {Topic::counters, Topic::firmware, Topic::temperature});
+    problems = problems_in(fabric);
+    return fabric;
+  };
+  const auto the_host = [&] {
+    host::Host host = host::read_sysfs(arguments.option("root").value_or("/"));
+    for (const std::string& failure : host.failures) problems.push_back({.message = failure});
+    return host;
+  };
+  std::vector<Error> failures;
+  std::string text = wants_fabric ? metrics_of(the_fabric, report::fabric_metrics, failures) : "";
+  if (wants_host) text += metrics_of(the_host, report::host_metrics, failures);
+  for (const Error& failure : failures) problems.push_back({.message = failure.what()});
+  Result result = deliver(session, arguments, std::move(text), std::move(problems));
+  if (failures.size() == (wants_fabric && wants_host ? 2 : 1)) throw Error(failures.front());
+  return result;
+}
+
+Result write_report(Session& session, const Arguments& arguments) {
+  check_destination(session, arguments);
+  const Checkup checkup = run_checkup(session, arguments);
+  const model::Fabric& fabric = checkup.fabric;
+  const auto& findings = checkup.findings;
+  const auto path = arguments.option(from_option.name);
+  const std::string source =
+      path ? "From " + std::filesystem::path(*path).filename().string()
+           : fmt::format("{} {}", session.is_simulated() ? "Simulated, and seen from" : "Seen from",
+                         fabric.label(fabric.origin));
+  save(session, arguments.words[0], report::to_html(fabric, findings, source, join(checkup.caveats, " ")));
+  const auto count = [&](checks::Severity severity) {
+    return static_cast<std::size_t>(std::ranges::count(findings, severity, &checks::Finding::severity));
+  };
+  return {.value = Record{{"file", arguments.words[0]},
+                          {"errors", count(checks::Severity::error)},
+                          {"warnings", count(checks::Severity::warning)},
+                          {"partial", !checkup.other_gaps.empty()}},
+          .has_findings = checks::needs_attention(findings),
+          .gaps_among_findings = checkup.other_gaps};
+}
+
+}  // namespace
+
+std::vector<Command> report_commands() {
+  const Parameter optional_file{"FILE", Parameter::Kind::text, Parameter::Count::optional};
+  return {
+      {"export",
+       {optional_file},
+       {{"as", "ibnetdiscover|dot", "the format; by default dot for a FILE that ends in .dot or .gv"}, from_option},
+       "Write the topology as ibnetdiscover does, or for Graphviz",
+       "ibsim, --sim=, -from and `ib diff` all read the first format. Without FILE it returns the text.",
+       "ib export fabric.dot",
+       export_fabric},
+      {"metrics",
+       {optional_file},
+       {{"only", "fabric|host", "leave the other out; for the host, no MAD is sent"},
+        {"root", "DIR", "read a copy of /sys or /sys/class/infiniband"},
+        from_option},
+       "Write the counters of the fabric and of this host for Prometheus",
+       "FILE is replaced in one step, as the textfile collector needs; without FILE it returns the text. What is "
+       "unknown has no sample, and ibsh_fabric_up and ibsh_host_up tell whether each could be read. With --sim or "
+       "-from, the "
+       "host is left out unless -root is given.",
+       "ib metrics ibsh.prom",
+       metrics},
+      {"report",
+       {{"FILE"}},
+       checkup_options(),
+       "Check the fabric, and write one HTML page to attach to a ticket",
+       "It has the findings of `ib check`, a picture by tiers with the bad links marked, and tables of links and "
+       "nodes. It needs no other file and no network.",
+       "dict get [ib report fabric.html] file",
+       write_report},
+  };
+}
+
+}  // namespace ibsh::commands

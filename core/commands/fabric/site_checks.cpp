@@ -1,0 +1,82 @@
+#include "commands/fabric/site_checks.h"
+
+#include "base/text.h"
+#include "commands/fabric/fabric_rows.h"
+#include "model/target.h"
+
+namespace ibsh::commands {
+namespace {
+
+using checks::Finding;
+using checks::Severity;
+
+Record facts_of(const model::Fabric& fabric) {
+  const Value plain_nodes = node_rows(fabric);
+  List nodes;
+  List counters;
+  for (const model::NodeId id : fabric.nodes_in_order()) {
+    const model::Node& node = fabric.nodes[id];
+    Record row = *(*plain_nodes.as<List>())[nodes.size()].as<Record>();
+    row.push_back({"device_id", node.device_id});
+    if (node.firmware)
+      row.insert(row.end(), {{"psid", node.firmware->psid}, {"version", to_string(node.firmware->version)}});
+    nodes.emplace_back(std::move(row));
+    for (const PortNumber number : node.linked_ports()) {
+      if (const auto& read = node.ports[number].counters)
+        counters.emplace_back(counter_row(node.guid, node.name, number, read->values));
+    }
+  }
+  return {{"nodes", std::move(nodes)}, {"links", link_rows(fabric)}, {"counters", std::move(counters)}};
+}
+
+Severity parse_severity(std::string_view word) {
+  for (const Severity severity : {Severity::error, Severity::warning, Severity::info}) {
+    if (word == to_string(severity)) return severity;
+  }
+  fail(ErrorKind::value, "{} is no severity: use error, warning or info", quote(word));
+}
+
+Finding make_finding(const model::Fabric& fabric, const std::string& code, const std::vector<std::string>& words) {
+  Finding finding{parse_severity(words[0]), code, {}, {}, printable(words[2]), printable(words[3])};
+  if (words[1].empty()) return finding;
+  const model::Match match = model::resolve(fabric, model::Target::parse(words[1]));
+  finding.at = match.node;
+  finding.at->port = match.port;
+  if (match.port) finding.peer = fabric.port({match.node, *match.port}).peer;
+  return finding;
+}
+
+}  // namespace
+
+SiteChecks::SiteChecks(Session& session, const std::string& path) {
+  const TextFile file = TextFile::read(path);
+  script_ = within(file.name, [&] { return session.load_site_script(file); });
+  codes_ = script_->codes();
+  if (codes_.empty()) fail(ErrorKind::file, "{} declares no check: write `check CODE {{BODY}}`", file.name);
+  for (const std::string& code : checks::built_in_codes()) {
+    if (std::ranges::count(codes_, code) > 0)
+      fail(ErrorKind::file, "{}: {} is the code of a built-in check", file.name, code);
+  }
+}
+
+void SiteChecks::run(const model::Fabric& fabric, const checks::Options& options, std::vector<Finding>& out) const {
+  script_->show(facts_of(fabric));
+  for (const std::string& code : codes_) {
+    if (options.skipped.contains(code)) continue;
+    try {
+      script_->run(code,
+                   [&](const std::vector<std::string>& words) { out.push_back(make_finding(fabric, code, words)); });
+    } catch (const Error& error) {
+      if (error.kind() == ErrorKind::interrupted) throw;
+      out.push_back({Severity::warning,
+                     "incomplete",
+                     {},
+                     {},
+                     fmt::format("the site check {} failed: {}", code, printable(error.what())),
+                     "mend it; what could not be read has no key in a row, so use `dict exists`"});
+    }
+  }
+  std::ranges::stable_sort(out, {}, &Finding::severity);
+}
+
+}  // namespace ibsh::commands

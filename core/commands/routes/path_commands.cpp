@@ -1,0 +1,131 @@
+#include "base/number.h"
+#include "base/text.h"
+#include "commands/routes/path_reads.h"
+#include "commands/routes/why.h"
+#include "model/traits.h"
+
+namespace ibsh::commands {
+namespace {
+
+using model::Fabric;
+using model::PortRef;
+using model::Topic;
+using routing::Fate;
+
+/// "-" for port 0, and for a port without a cable.
+Value rate_at(const Fabric& fabric, model::NodeId id, std::optional<PortNumber> port) {
+  if (!port || *port >= fabric.nodes[id].ports.size() || !fabric.port({id, *port}).peer) return "-";
+  const std::string rate = model::rate_text(rate_of(fabric, {{id, *port}, *fabric.port({id, *port}).peer}));
+  return rate.empty() ? Value() : Value(rate);
+}
+
+/// Those of a hop's two ports, and of the adapters on them.
+Value errors_at(const Fabric& fabric, const routing::Hop& hop) {
+  std::vector<std::string> errors;
+  bool is_known = true;
+  const auto add = [&](PortRef at) {
+    const auto& counters = fabric.port(at).counters;
+    is_known &= counters != nullptr;
+    for (std::size_t i = 0; counters && i < wire::counter_count; ++i) {
+      const auto& value = counters->values[i];
+      if (wire::counters()[i].kind != wire::Counter::Kind::error || !value || value->count == 0) continue;
+      errors.push_back(fmt::format("{} {}={}{}", fabric.label(at), wire::counters()[i].name, value->count,
+                                   value->saturated ? "+" : ""));
+    }
+  };
+  for (const PortNumber port : std::set{hop.in_port, hop.out_port.value_or(0)}) {
+    const auto peer = port < fabric.nodes[hop.node].ports.size() ? fabric.port({hop.node, port}).peer : std::nullopt;
+    if (!peer) continue;
+    add({hop.node, port});
+    if (!fabric.nodes[peer->node].is_switch()) add(*peer);
+  }
+  if (!errors.empty()) return join(errors, ", ");
+  return is_known ? Value("none") : Value();
+}
+
+List rows_of(const Fabric& fabric, const routing::Path& path) {
+  List rows;
+  for (const routing::Hop& hop : path.hops) {
+    rows.emplace_back(Record{{"guid", fabric.nodes[hop.node].guid},
+                             {"name", fabric.nodes[hop.node].name},
+                             {"in_port", hop.in_port},
+                             {"out_port", hop.out_port},
+                             {"in_rate", rate_at(fabric, hop.node, hop.in_port)},
+                             {"out_rate", rate_at(fabric, hop.node, hop.out_port)},
+                             {"status", to_string(&hop == &path.hops.back() ? path.fate : Fate::onward)},
+                             {"errors", errors_at(fabric, hop)}});
+  }
+  return rows;
+}
+
+std::optional<Lid> group_in(const Arguments& arguments) {
+  const auto text = arguments.option("multicast");
+  if (!text) return std::nullopt;
+  const auto number = try_parse_number(*text);
+  if (!number || *number < model::multicast_lids.first || *number > model::multicast_lids.last)
+    fail(ErrorKind::value, "-multicast takes an MLID from 0xc000 to 0xfffe, not {}", quote(*text));
+  return Lid{static_cast<std::uint16_t>(*number)};
+}
+
+Result trace(Session& session, const Arguments& arguments) {
+  const auto group = group_in(arguments);
+  Fabric fabric = routed_fabric(session, arguments,
+                                arguments.has(from_option.name) ? model::Topics{Topic::counters} : model::Topics(),
+                                {group ? Topic::multicast : Topic::routes});
+  const End from = end_for(fabric, arguments.words[0]);
+  const End to = end_for(fabric, arguments.words[1]);
+  if (!group && !to.lid)
+    fail(ErrorKind::target, "{} has no LID to be routed to: has an SM reached it?", end_label(fabric, to.at));
+  const Lid lid = group ? *group : *to.lid;
+  read_entries(session, arguments, fabric, {&lid, 1});
+  const routing::Path path = (group ? routing::trace_multicast : routing::trace_unicast)(fabric, from.at, to.at, lid);
+  const std::set<PortRef> ports = ports_on(fabric, {&path, 1});
+  read_counters_at(session, arguments, fabric, ports);
+
+  Result result{rows_of(fabric, path), gaps_at(fabric, ports)};
+  for (const model::Unread& unread : fabric.unread) {
+    const model::Node& node = fabric.nodes[unread.at.node];
+    if (unread.topic == Topic::counters && ports.contains(unread.at))
+      result.problems.push_back({node.guid, node.name, unread.at.port, unread.why});
+  }
+  if (path.hops.empty()) result.summary = "";
+  const std::string route =
+      fmt::format("The route from {} to {} ({})", end_label(fabric, from.at), end_label(fabric, to.at),
+                  group ? fmt::format("MLID {:#x}", lid.value) : fmt::format("LID {}", lid.value));
+  if (path.fate == Fate::delivered) {
+    result.footer = route + " arrives.";
+    return result;
+  }
+  result.has_findings = true;
+  if (path.fate == Fate::unknown || path.hops.empty()) {
+    result.footer = route + (path.fate == Fate::unknown ? " cannot be followed further." : " does not start.");
+    result.problems.push_back({.message = path.why});
+  } else {
+    result.footer = fmt::format("{} does not arrive: {}.", route, path.why);
+  }
+  return result;
+}
+
+}  // namespace
+
+std::vector<Command> path_commands() {
+  const std::vector<Parameter> ends{{"FROM", Parameter::Kind::target}, {"TO", Parameter::Kind::target}};
+  return {{"why",
+           ends,
+           {tables_option, from_option},
+           "Say whether two nodes can talk, and if not, why",
+           "The verdict is ok, degraded, broken or unknown. It weighs the routes both ways, the state, rate, MTU and "
+           "error counters of their links, and the partitions. As a command it exits with 1 unless the verdict is ok.",
+           "ib why host1 host2",
+           explain_reach},
+          {"trace",
+           ends,
+           {{"multicast", "MLID", "follow this group's tree"}, tables_option, from_option},
+           "Follow a route, switch by switch",
+           "Each row has a switch's ports, their rates, and the errors counted there and at an adapter on them. Where "
+           "the route breaks, the last row's status says how. With LMC, give TO as the LID that is meant.",
+           "ib trace host1 host7",
+           trace}};
+}
+
+}  // namespace ibsh::commands

@@ -1,0 +1,78 @@
+#include "commands/routes/route_source.h"
+
+#include "base/number.h"
+#include "base/text.h"
+#include "commands/output_file.h"
+#include "model/files/table_file.h"
+#include "model/target.h"
+
+namespace ibsh::commands {
+
+using model::Topic;
+
+bool reads_live_tables(const Arguments& arguments) {
+  return !arguments.has(from_option.name) && !arguments.has(tables_option.name);
+}
+
+model::Fabric routed_fabric(Session& session, const Arguments& arguments, model::Topics topics,
+                            const model::Topics& needed) {
+  const auto path = arguments.option(tables_option.name);
+  model::Topics live = topics;
+  if (path) std::erase_if(live, [](Topic topic) { return topic == Topic::routes || topic == Topic::multicast; });
+  model::Fabric fabric = fabric_for(session, arguments, live);
+  if (path) read_table_file(*path, fabric, session.monitor());
+  topics.insert(needed.begin(), needed.end());
+  std::erase_if(fabric.unread, [&](const model::Unread& unread) { return !topics.contains(unread.topic); });
+  for (const Topic topic : needed) {
+    if (fabric.topics.contains(topic) || reads_live_tables(arguments)) continue;
+    fail(ErrorKind::file, "{} has no {} tables{}", printable(path ? *path : *arguments.option(from_option.name)),
+         topic == Topic::routes ? "unicast" : "multicast",
+         path ? "" : ": add -tables FILE, or have `ibsh --sim=FILE` route it by min-hop");
+  }
+  return fabric;
+}
+
+routing::MinHopOptions min_hop_options(const Arguments& arguments) {
+  routing::MinHopOptions options{arguments.has(dor_option.name), arguments.has(shifting_option.name)};
+  if (const auto seed = arguments.option(scatter_option.name))
+    options.scatter_seed = within("-scatter", [&] { return parse_number<std::uint32_t>(*seed); });
+  options.keeps_existing = arguments.has("keep-existing");
+  return options;
+}
+
+void check_output(const Session& session, const Arguments& arguments) {
+  const auto path = arguments.option(output_option.name);
+  if (!path) return;
+  require_no_input(*path, arguments, {from_option.name, tables_option.name});
+  const OutputFile trial(session, *path);
+}
+
+void write_table_file(const Session& session, const std::string& path, const model::Fabric& fabric,
+                      bool with_multicast) {
+  OutputFile file(session, path);
+  write_tables(fabric, with_multicast, [&](std::string_view text) { file.write(text); });
+  file.commit();
+}
+
+std::string end_label(const model::Fabric& fabric, model::PortRef at) {
+  return at.port == 0 ? fabric.nodes[at.node].name : fabric.label(at);
+}
+
+End end_for(const model::Fabric& fabric, std::string_view text) {
+  const model::Target target = model::Target::parse(text);
+  require_unmistakable(fabric, target);
+  const model::Match match = resolve(fabric, target);
+  const model::Node& node = fabric.nodes[match.node];
+  if (node.is_switch() && match.port.value_or(0) != 0)
+    fail(ErrorKind::target, "routes lead to a switch, not to one of its ports: write {}", node.name);
+  const std::vector<PortNumber> linked = node.linked_ports();
+  if (!node.is_switch() && !match.port && linked.size() > 1)
+    fail(ErrorKind::ambiguous, "{0} has {1} on this fabric: say which, as in {0}/{2}", node.name,
+         counted(linked.size(), "port"), linked.front());
+  const model::PortRef at{match.node,
+                          node.is_switch() ? PortNumber{0} : match.port.value_or(linked.empty() ? 1 : linked.front())};
+  const auto* lid = std::get_if<Lid>(&target.key);
+  return {at, lid != nullptr && !target.port ? *lid : fabric.port(at).lid};
+}
+
+}  // namespace ibsh::commands
