@@ -1,7 +1,7 @@
 #include "collect/inventory.h"
 
-#include "collect/identity.h"
 #include "collect/sensors.h"
+#include "mgmt/identity.h"
 #include "mgmt/smp.h"
 #include "model/lid_owners.h"
 #include "model/traits.h"
@@ -106,7 +106,7 @@ engine::Task<> Inventory::read(Device device) {
   start_all(held_back_[model_of(device)]);
   start_all(awaiting_any_);
 
-  const Identity identity = identity_in(reply.attribute<wire::GeneralInfo>());
+  const mgmt::Identity identity = mgmt::identity_in(reply.attribute<wire::GeneralInfo>());
   model::Node& node = fabric_.nodes[device.at.node];
   node.firmware = model::Firmware{identity.psid, identity.version};
   // An older device may meet a register access with silence.

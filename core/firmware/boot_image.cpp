@@ -6,7 +6,7 @@ using namespace wire;
 using engine::Task;
 using mgmt::RegisterClient;
 
-Task<bool> manages_updates(const RegisterClient& registers, const collect::Identity& identity) {
+Task<bool> manages_updates(const RegisterClient& registers, const mgmt::Identity& identity) {
   const ChipModel* model = find_chip_model(&ChipModel::pci_id, identity.pci_id);
   if (model != nullptr && !model->manages_updates) co_return false;
   // The list ends within what an SMP carries.

@@ -2,7 +2,7 @@
 
 // What a device that manages its own updates says of its boot image. All of this only reads.
 
-#include "collect/identity.h"
+#include "mgmt/identity.h"
 #include "wire/firmware_registers.h"
 
 namespace ibsh::firmware {
@@ -13,7 +13,7 @@ struct BootImage {
   std::optional<FirmwareVersion> pending_version;
 };
 
-engine::Task<bool> manages_updates(const mgmt::RegisterClient& registers, const collect::Identity& identity);
+engine::Task<bool> manages_updates(const mgmt::RegisterClient& registers, const mgmt::Identity& identity);
 /// Walks the components from `first`.
 engine::Task<BootImage> read_boot_image(const mgmt::RegisterClient& registers, std::uint16_t first = 0);
 /// From the configuration space; where that is locked, from MGIR and without the revision.

@@ -11,7 +11,7 @@ using namespace wire;
 using engine::Task;
 
 struct Survey {
-  collect::Identity identity;
+  mgmt::Identity identity;
   mgmt::RegisterClient registers;
   BootImage boot;
   std::size_t block_size = 0;
@@ -121,7 +121,7 @@ class ManagedJob : public Job {
   std::string version_;
 };
 
-void require_match(const image::Image& image, const collect::Identity& identity, const Chip& chip) {
+void require_match(const image::Image& image, const mgmt::Identity& identity, const Chip& chip) {
   std::vector<std::string> faults;
   if (identity.psid != image.psid || image.psid.empty())
     faults.push_back(fmt::format("its PSID is {}, but the image is for {}", quote(identity.psid), quote(image.psid)));
@@ -173,7 +173,7 @@ void fit_download(const image::Image& image, const ComponentLimits& limits, Surv
 }  // namespace
 
 Task<std::unique_ptr<Job>> plan_managed_burn(engine::Engine& engine, const ManagedBurn& burn, mgmt::Endpoint endpoint) {
-  const collect::Identity identity = co_await collect::read_identity(engine, endpoint.lid);
+  const mgmt::Identity identity = co_await mgmt::read_identity(engine, endpoint.lid);
   Survey survey{identity, registers_of(engine, endpoint.path, endpoint.lid, identity)};
   const mgmt::RegisterClient& registers = survey.registers;
   const bool is_managed = co_await manages_updates(registers, identity);

@@ -16,7 +16,7 @@ bool is_blank(ByteSpan bytes) {
 
 class RawJob : public Job {
  public:
-  RawJob(mgmt::Endpoint target, const RawBurn& burn, collect::Identity identity)
+  RawJob(mgmt::Endpoint target, const RawBurn& burn, mgmt::Identity identity)
       : Job(std::move(target)), burn_(burn), identity_(std::move(identity)), sector_size_(burn.geometry.sector_size) {
     if (identity_.version != FirmwareVersion{}) report.running = identity_.version;
   }
@@ -166,7 +166,7 @@ class RawJob : public Job {
   }
 
   const RawBurn& burn_;
-  collect::Identity identity_;
+  mgmt::Identity identity_;
   std::size_t sector_size_;
   bool is_rest_at_risk_ = false;  ///< a second run would take what was erased around the file for its content
   bool had_backups_ = false;
@@ -179,11 +179,11 @@ class RawJob : public Job {
 
 }  // namespace
 
-std::unique_ptr<Job> make_raw_job(const RawBurn& burn, mgmt::Endpoint endpoint, const collect::Identity& identity) {
+std::unique_ptr<Job> make_raw_job(const RawBurn& burn, mgmt::Endpoint endpoint, const mgmt::Identity& identity) {
   return std::make_unique<RawJob>(std::move(endpoint), burn, identity);
 }
 
-Backup make_backup(const mgmt::Endpoint& endpoint, const collect::Identity& identity, const Geometry& geometry,
+Backup make_backup(const mgmt::Endpoint& endpoint, const mgmt::Identity& identity, const Geometry& geometry,
                    std::uint32_t address, Content content) {
   const auto now = std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now());
   return {endpoint.guid, identity.psid, identity.version, now, geometry, address, std::move(content)};

@@ -16,10 +16,10 @@ struct RawBurn {
 
 /// It saves what the sectors hold, writes those that differ, and reads everything back. The rest of the last sector is
 /// kept. `burn` must outlive it.
-std::unique_ptr<Job> make_raw_job(const RawBurn& burn, mgmt::Endpoint endpoint, const collect::Identity& identity);
+std::unique_ptr<Job> make_raw_job(const RawBurn& burn, mgmt::Endpoint endpoint, const mgmt::Identity& identity);
 
 /// A backup of `content`, dated now.
-Backup make_backup(const mgmt::Endpoint& endpoint, const collect::Identity& identity, const Geometry& geometry,
+Backup make_backup(const mgmt::Endpoint& endpoint, const mgmt::Identity& identity, const Geometry& geometry,
                    std::uint32_t address, Content content);
 
 }  // namespace ibsh::firmware

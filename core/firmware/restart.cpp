@@ -1,14 +1,14 @@
 #include "firmware/restart.h"
 
-#include "collect/identity.h"
+#include "mgmt/identity.h"
 
 namespace ibsh::firmware {
 namespace {
 
 using namespace std::chrono_literals;
 using namespace wire;
-using collect::Identity;
 using engine::Task;
+using mgmt::Identity;
 
 /// As mstflint asks, which leaves the device time to reply.
 constexpr std::chrono::seconds reset_delay{15};
@@ -80,7 +80,7 @@ class Restart {
     if (!assigned_lid(port.base_lid)) fail(ErrorKind::port_down, "it has no LID: is an SM running?");
     endpoint_.lid = Lid{port.base_lid};
     co_await confirm_endpoint(engine_, endpoint_);
-    co_return co_await collect::read_identity(engine_, endpoint_.lid);
+    co_return co_await mgmt::read_identity(engine_, endpoint_.lid);
   }
 
   Crew& crew_;
@@ -96,7 +96,7 @@ class Restart {
 Task<> require_restartable(engine::Engine& engine, const mgmt::Endpoint& endpoint) {
   if (!endpoint.is_switch) fail(ErrorKind::refused, "-reset is for switches: an adapter needs its host to be rebooted");
   const SwitchInfo info = co_await read_attribute<SwitchInfo>(engine, endpoint.path);
-  const Identity identity = co_await collect::read_identity(engine, endpoint.lid);
+  const Identity identity = co_await mgmt::read_identity(engine, endpoint.lid);
   if (switch_info::enhanced_port0.get(info) != 0 && (identity.capabilities & GeneralInfo::can_reset_managed) == 0)
     fail(ErrorKind::refused,
          "it is a managed switch that cannot be restarted in-band: leave out -reset, and use its console");

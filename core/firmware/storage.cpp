@@ -5,7 +5,7 @@ namespace ibsh::firmware {
 using engine::Task;
 
 std::unique_ptr<Storage> make_storage(engine::Engine& engine, const mgmt::Endpoint& endpoint,
-                                      const collect::Identity& identity, const Geometry& geometry,
+                                      const mgmt::Identity& identity, const Geometry& geometry,
                                       const Microcode& microcode) {
   switch (geometry.method) {
     case Method::sector: return make_sector_flash(engine, endpoint.lid, geometry, microcode);

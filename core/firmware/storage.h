@@ -1,7 +1,7 @@
 #pragma once
 
-#include "collect/identity.h"
 #include "firmware/job.h"
+#include "mgmt/identity.h"
 
 namespace ibsh::firmware {
 
@@ -68,7 +68,7 @@ std::unique_ptr<Storage> make_eeprom(engine::Engine& engine, Lid lid, const Geom
 std::unique_ptr<Storage> make_register_flash(const mgmt::RegisterClient& registers);
 /// Whichever of them the geometry names.
 std::unique_ptr<Storage> make_storage(engine::Engine& engine, const mgmt::Endpoint& endpoint,
-                                      const collect::Identity& identity, const Geometry& geometry,
+                                      const mgmt::Identity& identity, const Geometry& geometry,
                                       const Microcode& microcode);
 
 /// Reads whole blocks from `address` on. It counts as progress, and stops if asked when `may_stop`.

@@ -1,8 +1,8 @@
 #include "commands/devices/device_commands.h"
 
 #include "base/text.h"
-#include "collect/identity.h"
 #include "commands/vendor_device.h"
+#include "mgmt/identity.h"
 
 namespace ibsh::commands {
 
@@ -16,12 +16,12 @@ mgmt::Endpoint register_endpoint(Session& session, const Device& device) {
 }
 
 engine::Task<mgmt::RegisterClient> registers_at(engine::Engine& engine, const mgmt::Endpoint& endpoint) {
-  collect::Identity identity;
+  mgmt::Identity identity;
   if (endpoint.lid.is_unicast()) {
     const engine::Reply reply = co_await ask(engine, mgmt::read_general_info(endpoint.lid));
-    if (reply.ok()) identity = collect::identity_in(reply.attribute<wire::GeneralInfo>());
+    if (reply.ok()) identity = mgmt::identity_in(reply.attribute<wire::GeneralInfo>());
   }
-  co_return collect::registers_of(engine, endpoint.path, endpoint.lid, identity);
+  co_return mgmt::registers_of(engine, endpoint.path, endpoint.lid, identity);
 }
 
 void for_each_device(Session& session, std::span<const std::string> targets, std::vector<Problem>& problems,

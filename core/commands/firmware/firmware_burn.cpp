@@ -164,7 +164,7 @@ struct Addressee {
   bool is_forced = false;
 };
 
-void require_fit(const Addressee& meant, const collect::Identity& identity) {
+void require_fit(const Addressee& meant, const mgmt::Identity& identity) {
   const auto refuse = [](std::string_view reason) {
     fail(ErrorKind::refused, "{}. Add -force to write it anyway", reason);
   };
@@ -183,7 +183,7 @@ Task<std::unique_ptr<Job>> plan_raw(engine::Engine& engine, const firmware::RawB
   if (meant.guid && meant.guid != endpoint.guid)
     fail(ErrorKind::refused, "its GUID is {}, but the backup is of {}", to_string(endpoint.guid),
          to_string(*meant.guid));
-  const collect::Identity identity = co_await identity_if_told(engine, endpoint.lid);
+  const mgmt::Identity identity = co_await identity_if_told(engine, endpoint.lid);
   if (!meant.is_forced) require_fit(meant, identity);
   co_return make_raw_job(burn, std::move(endpoint), identity);
 }

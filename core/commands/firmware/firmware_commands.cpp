@@ -13,14 +13,14 @@ namespace {
 using engine::Task;
 
 struct Holding {
-  std::optional<collect::Identity> identity;
+  std::optional<mgmt::Identity> identity;
   std::optional<std::string> pending;  ///< empty if no image waits for a restart
   std::optional<Error> failure;
 };
 
 Task<> read_holding(engine::Engine& engine, const mgmt::Endpoint& endpoint, bool asks_pending, Holding& holding) {
   try {
-    holding.identity = co_await collect::read_identity(engine, endpoint.lid);
+    holding.identity = co_await mgmt::read_identity(engine, endpoint.lid);
     if (!asks_pending) co_return;
     const auto registers = registers_of(engine, endpoint.path, endpoint.lid, *holding.identity);
     const bool is_managed = co_await firmware::manages_updates(registers, *holding.identity);
@@ -49,7 +49,7 @@ bool warn_of_mixed(Monitor& monitor, const VersionCounts& by_psid) {
   return is_any_mixed;
 }
 
-Record inventory_row(const mgmt::Endpoint& endpoint, const std::optional<collect::Identity>& identity,
+Record inventory_row(const mgmt::Endpoint& endpoint, const std::optional<mgmt::Identity>& identity,
                      const VersionCounts& by_psid) {
   const wire::ChipModel* model = identity ? find_chip_model(&wire::ChipModel::pci_id, identity->pci_id) : nullptr;
   const auto told = [&](auto make) { return identity ? Value(make()) : Value(); };

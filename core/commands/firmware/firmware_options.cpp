@@ -115,11 +115,11 @@ firmware::Backup backup_in(firmware::ByteSpan bytes, const std::string& path) {
   return within(quote(path), [&] { return firmware::parse_backup(bytes); });
 }
 
-engine::Task<collect::Identity> identity_if_told(engine::Engine& engine, Lid lid) {
+engine::Task<mgmt::Identity> identity_if_told(engine::Engine& engine, Lid lid) {
   const engine::Reply reply = co_await ask(engine, mgmt::read_general_info(lid));
-  if (reply.outcome == engine::Outcome::bad_status) co_return collect::Identity{};
+  if (reply.outcome == engine::Outcome::bad_status) co_return mgmt::Identity{};
   if (!reply.ok()) throw Error(reply.error_kind(), reply.describe("GeneralInfo"));
-  co_return collect::identity_in(reply.attribute<wire::GeneralInfo>());
+  co_return mgmt::identity_in(reply.attribute<wire::GeneralInfo>());
 }
 
 }  // namespace ibsh::commands

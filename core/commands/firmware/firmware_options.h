@@ -29,6 +29,6 @@ image::Image image_in(firmware::ByteSpan bytes, const std::string& path);
 firmware::Backup backup_in(firmware::ByteSpan bytes, const std::string& path);
 
 /// For the raw methods, which also serve devices that do not answer GeneralInfo: their identity is empty.
-engine::Task<collect::Identity> identity_if_told(engine::Engine& engine, Lid lid);
+engine::Task<mgmt::Identity> identity_if_told(engine::Engine& engine, Lid lid);
 
 }  // namespace ibsh::commands

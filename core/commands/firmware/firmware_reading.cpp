@@ -41,7 +41,7 @@ Task<> read_open(Crew& crew, Storage& storage, const Reading& reading, firmware:
 }
 
 Task<> read_device(Crew& crew, const Endpoint& endpoint, const Reading& reading, firmware::Backup& copy) {
-  const collect::Identity identity = co_await identity_if_told(crew.engine(), endpoint.lid);
+  const mgmt::Identity identity = co_await identity_if_told(crew.engine(), endpoint.lid);
   copy = make_backup(endpoint, identity, reading.geometry, reading.address.value_or(0), {});
   const auto storage = make_storage(crew.engine(), endpoint, identity, reading.geometry, reading.microcode);
   co_await while_open(*storage, read_open(crew, *storage, reading, copy));

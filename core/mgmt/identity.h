@@ -2,7 +2,7 @@
 
 #include "mgmt/registers.h"
 
-namespace ibsh::collect {
+namespace ibsh::mgmt {
 
 /// What a device's GeneralInfo says of it.
 struct Identity {
@@ -18,6 +18,6 @@ Identity identity_in(const wire::GeneralInfo& info);
 engine::Task<Identity> read_identity(engine::Engine& engine, Lid lid);
 
 /// The registers of the device at `path` and `lid`, by every transport that it offers.
-mgmt::RegisterClient registers_of(engine::Engine& engine, const mgmt::SmpPath& path, Lid lid, const Identity& identity);
+RegisterClient registers_of(engine::Engine& engine, const SmpPath& path, Lid lid, const Identity& identity);
 
-}  // namespace ibsh::collect
+}  // namespace ibsh::mgmt

@@ -1,8 +1,8 @@
-#include "collect/identity.h"
+#include "mgmt/identity.h"
 
 #include "base/text.h"
 
-namespace ibsh::collect {
+namespace ibsh::mgmt {
 
 Identity identity_in(const wire::GeneralInfo& info) {
   return {printable(wire::text_in(info.psid)), version_of(info), info.pci_id, info.capability_mask,
@@ -10,15 +10,14 @@ Identity identity_in(const wire::GeneralInfo& info) {
 }
 
 engine::Task<Identity> read_identity(engine::Engine& engine, Lid lid) {
-  const engine::Reply reply = co_await ask(engine, mgmt::read_general_info(lid));
+  const engine::Reply reply = co_await ask(engine, read_general_info(lid));
   if (!reply.ok()) throw Error(reply.error_kind(), reply.describe("GeneralInfo"));
   co_return identity_in(reply.attribute<wire::GeneralInfo>());
 }
 
-mgmt::RegisterClient registers_of(engine::Engine& engine, const mgmt::SmpPath& path, Lid lid,
-                                  const Identity& identity) {
+RegisterClient registers_of(engine::Engine& engine, const SmpPath& path, Lid lid, const Identity& identity) {
   const bool offers_more = (identity.capabilities & wire::GeneralInfo::has_register_access) != 0;
   return {engine, path, offers_more ? std::optional(lid) : std::nullopt};
 }
 
-}  // namespace ibsh::collect
+}  // namespace ibsh::mgmt
