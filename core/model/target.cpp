@@ -1,7 +1,12 @@
 #include "model/target.h"
 
+#include <set>
+
 #include "base/error.h"
+#include "base/hostlist.h"
 #include "base/text.h"
+#include "model/name_search.h"
+#include "model/names.h"
 
 namespace ibsh::model {
 namespace {
@@ -46,31 +51,8 @@ std::optional<Guid> guid_in(std::string_view text) {
   return gid && gid->prefix >= least_prefix ? std::optional(gid->guid) : std::nullopt;
 }
 
-template <class Matches>
-std::vector<Match> find_by(const Fabric& fabric, std::string_view text, Matches matches) {
-  const NodeAndPort parts = split_port(text);
-  const std::uint64_t port = try_parse_number(parts.port.value_or("")).value_or(all_ones(64));
-  std::vector<Match> found;
-  for (NodeId id = 0; id < fabric.nodes.size() && !parts.node.empty(); ++id) {
-    if (matches(fabric.nodes[id], text)) found.push_back({id, std::nullopt});
-    if (port <= 255 && matches(fabric.nodes[id], parts.node)) {
-      found.push_back({id, static_cast<PortNumber>(port)});
-    }
-  }
-  return found;
-}
-
 std::vector<Match> find(const Fabric& fabric, const Target::Name& name) {
-  const auto exact = find_named(fabric, name.text);
-  auto found = exact;
-  const auto loosely = [](const Node& node, std::string_view text) {
-    return host_name(node.name) == text || (node.description && printable(*node.description) == text);
-  };
-  for (const Match& match : find_by(fabric, name.text, loosely)) {
-    // A whole name wins, but an adapter that calls itself "leaf1/2" must not stand in for that switch's port.
-    if (std::ranges::count(exact, match.port, &Match::port) == 0) found.push_back(match);
-  }
-  return found;
+  return search_names(fabric, std::span(&name.text, 1)).front();
 }
 
 template <class Matches>
@@ -129,19 +111,31 @@ std::string blind_spots(const Fabric& fabric) {
                      fabric.gaps.size() > most_named ? " and elsewhere" : "");
 }
 
+PortNumber last_socket(const Node& node) {
+  const PortNumber last = node.port_count();
+  const bool is_inner = last > 1 && port_label(node, last) == std::to_string(last) && port_label(node, 1) != "1";
+  return is_inner ? static_cast<PortNumber>(last - 1) : last;
+}
+
 [[noreturn]] void fail_unknown(const Fabric& fabric, const Target& target) {
   const std::string doubt = blind_spots(fabric);
   const auto* name = std::get_if<Target::Name>(&target.key);
   if (name == nullptr) fail(ErrorKind::target, "there is no node at {}{}", quote(target.text), doubt);
   const NodeAndPort parts = split_port(name->text);
   if (parts.port) parse_port(*parts.port);
+  const std::string node_text(without_port(name->text));
+  if (const auto owners = find(fabric, Target::Name{node_text}); !owners.empty()) {
+    const Node& node = fabric.nodes[owners.front().node];
+    fail(ErrorKind::target, "{} has no port labelled {}: its ports are {} to {}", short_name(node),
+         quote(name->text.substr(node_text.size() + 1)), port_label(node, 1), port_label(node, last_socket(node)));
+  }
   std::vector<std::string> names;
   for (const Node& node : fabric.nodes) {
     names.push_back(node.name);
     names.emplace_back(host_name(node.name));
   }
-  fail(ErrorKind::target, "no node is named {}{}{}", quote(parts.node),
-       doubt.empty() ? ", unless its links are down" : doubt, suggest(parts.node, names));
+  fail(ErrorKind::target, "no node is named {}{}{}", quote(node_text),
+       doubt.empty() ? ", unless its links are down" : doubt, suggest(node_text, names));
 }
 
 [[noreturn]] void fail_ambiguous(const Fabric& fabric, const Target& target, const std::vector<Match>& found) {
@@ -157,6 +151,15 @@ std::string blind_spots(const Fabric& fabric) {
     if (peer) message += fmt::format("  (on {})", fabric.label(*peer));
   }
   throw Error(ErrorKind::ambiguous, message);
+}
+
+/// Gives each match the port that followed an address, and fails unless its node has that port.
+void settle_ports(const Fabric& fabric, const Target& target, std::vector<Match>& found) {
+  for (Match& match : found) {
+    if (target.port) match.port = target.port;
+    const Node& node = fabric.nodes[match.node];
+    if (match.port) require_port(node.name, node.type, node.port_count(), *match.port);
+  }
 }
 
 }  // namespace
@@ -201,7 +204,14 @@ Target Target::parse(std::string_view text) {
 }
 
 std::vector<Match> find_named(const Fabric& fabric, std::string_view text) {
-  return find_by(fabric, text, [](const Node& node, std::string_view name) { return node.name == name; });
+  const NodeAndPort parts = split_port(text);
+  const std::uint64_t port = try_parse_number(parts.port.value_or("")).value_or(all_ones(64));
+  std::vector<Match> found;
+  for (NodeId id = 0; id < fabric.nodes.size() && !parts.node.empty(); ++id) {
+    if (fabric.nodes[id].name == text) found.push_back({id, std::nullopt});
+    if (port <= 255 && fabric.nodes[id].name == parts.node) found.push_back({id, static_cast<PortNumber>(port)});
+  }
+  return found;
 }
 
 bool is_shared(const Fabric& fabric, Lid lid) { return find(fabric, lid).size() > 1; }
@@ -218,18 +228,50 @@ void require_unmistakable(const Fabric& fabric, const Target& target) {
   }
 }
 
-Match resolve(const Fabric& fabric, const Target& target) {
+std::vector<NameMatches> look_up_all(const Fabric& fabric, std::string_view text) {
+  const Target target = Target::parse(text);
   require_unmistakable(fabric, target);
   auto found = find_target(fabric, target);
-  if (found.empty()) fail_unknown(fabric, target);
-  for (Match& match : found) {
-    if (target.port) match.port = target.port;
+  const auto* name = std::get_if<Target::Name>(&target.key);
+  if (!found.empty() || name == nullptr || !is_hostlist(name->text)) {
+    settle_ports(fabric, target, found);
+    return {{std::string(text), std::move(found)}};
   }
+  const auto names = expand_hostlist(name->text);
+  auto matches = search_names(fabric, names);
+  std::vector<NameMatches> all;
+  for (std::size_t index = 0; index < names.size(); ++index) {
+    settle_ports(fabric, target, matches[index]);
+    all.push_back({names[index], std::move(matches[index])});
+  }
+  return all;
+}
+
+std::vector<Match> resolve_all(const Fabric& fabric, std::string_view text) {
+  std::vector<Match> found;
+  std::set<std::pair<NodeId, std::optional<PortNumber>>> seen;
+  std::vector<std::string> unknown;
+  for (const NameMatches& named : look_up_all(fabric, text)) {
+    if (named.matches.empty()) unknown.push_back(named.text);
+    for (const Match& match : named.matches) {
+      if (seen.emplace(match.node, match.port).second) found.push_back(match);
+    }
+  }
+  if (unknown.size() > 1) {
+    const std::string doubt = blind_spots(fabric);
+    fail(ErrorKind::target, "no nodes are named {}{}", quote(compress_hostlist(unknown)),
+         doubt.empty() ? ", unless their links are down" : doubt);
+  }
+  if (!unknown.empty()) {
+    fail_unknown(fabric, unknown[0] == text ? Target::parse(text) : Target{unknown[0], Target::Name{unknown[0]}});
+  }
+  return found;
+}
+
+Match resolve(const Fabric& fabric, const Target& target) {
+  const auto found = resolve_all(fabric, target.text);
   if (found.size() > 1) fail_ambiguous(fabric, target, found);
-  const Match match = found.front();
-  const Node& node = fabric.nodes[match.node];
-  if (match.port) require_port(node.name, node.type, node.port_count(), *match.port);
-  return match;
+  return found.front();
 }
 
 void require_port(std::string_view name, wire::NodeType type, PortNumber port_count, PortNumber port) {

@@ -26,7 +26,21 @@ struct Match {
   std::optional<PortNumber> port;  ///< the one given, or the one that an adapter's LID or port GUID stands for
 };
 
-/// Fails with near names if nothing matches, and with the candidates if several do.
+/// One name of a hostlist, or any other target, and what it matches.
+struct NameMatches {
+  std::string text;
+  std::vector<Match> matches;  ///< empty if the fabric has no such node
+};
+
+/// What each name in `text` matches, for callers to whom a name without a node is no error.
+std::vector<NameMatches> look_up_all(const Fabric& fabric, std::string_view text);
+
+/// Every node or port that `text` means, each once: an address, a name, a host's adapters, a panel label or a hostlist
+/// of names, in any letter case. Fails if a name matches nothing.
+std::vector<Match> resolve_all(const Fabric& fabric, std::string_view text);
+
+/// The one node or port that `target` means. Fails with near names if nothing matches, and with the candidates if
+/// several do.
 Match resolve(const Fabric& fabric, const Target& target);
 
 /// Fails if `target` reads as an address, yet is also the name of a node that is not at that address.
