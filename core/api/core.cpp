@@ -62,7 +62,7 @@ Fabric::Printed Fabric::run_to_text(const std::vector<std::string>& words) {
                   {},
                   std::move(state_->listener.warnings),
                   result.has_findings};
-  for (const commands::Problem& problem : result.all_problems()) {
+  for (const ibsh::Problem& problem : result.all_problems()) {
     printed.problems.push_back(problem.describe());
     std::erase(printed.warnings, printed.problems.back());
   }

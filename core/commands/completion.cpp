@@ -1,8 +1,8 @@
+#include "attributes/attribute.h"
 #include "base/text.h"
 #include "checks/finding.h"
-#include "commands/attributes/attribute.h"
 #include "commands/dispatch.h"
-#include "commands/sa/sa_fields.h"
+#include "sa/fields.h"
 #include "wire/pma_attributes.h"
 
 namespace ibsh::commands {
@@ -43,28 +43,28 @@ Words counter_words() {
 
 /// `given` is the attribute, the target, and the fields and values so far.
 Words field_words(const Words& given) {
-  const Attribute* attribute = find_attribute(given.front());
+  const attributes::Attribute* attribute = attributes::find_attribute(given.front());
   if (attribute == nullptr) return {};
   if (given.size() % 2 == 0) return attribute->settable;
-  const auto field = std::ranges::find(attribute->fields, given.back(), &Field::name);
+  const auto field = std::ranges::find(attribute->fields, given.back(), &attributes::Field::name);
   return field == attribute->fields.end() ? Words() : field->codec.words;
 }
 
 /// `given` is the record, and the fields and values so far.
 Words record_field_words(Session& session, const Words& given, std::string_view start) {
-  const RecordView* view = find_record(given.front());
+  const sa::RecordView* view = sa::find_record(given.front());
   if (view == nullptr) return {};
   if (given.size() % 2 != 0) return view->field_names();
-  const RecordField* field = view->find_field(given.back());
+  const sa::RecordField* field = view->find_field(given.back());
   if (field == nullptr) return {};
-  const bool is_port = field->kind == RecordField::Kind::lid || field->kind == RecordField::Kind::gid;
+  const bool is_port = field->kind == sa::RecordField::Kind::lid || field->kind == sa::RecordField::Kind::gid;
   return is_port ? target_words(session, start) : field->codec.words;
 }
 
 Words topic_words(const Words& given) {
   if (!given.empty() && given.back() != "ib") return command_words(given.back());
   Words words = command_words();
-  std::ranges::move(attribute_names(), std::back_inserter(words));
+  std::ranges::move(attributes::attribute_names(), std::back_inserter(words));
   words.emplace_back("targets");
   return words;
 }
@@ -93,12 +93,12 @@ Words complete(Session& session, std::span<const std::string> words, std::string
   const Parameter& parameter = parameters[std::min(given.size(), parameters.size() - 1)];
   switch (parameter.kind) {
     case Parameter::Kind::target: return target_words(session, start);
-    case Parameter::Kind::attribute: return attribute_names();
+    case Parameter::Kind::attribute: return attributes::attribute_names();
     case Parameter::Kind::field_value_pairs: return field_words(given);
     case Parameter::Kind::counter: return counter_words();
     case Parameter::Kind::command: return topic_words(given);
     case Parameter::Kind::choice: return choices_in(parameter.name);
-    case Parameter::Kind::record: return record_names();
+    case Parameter::Kind::record: return sa::record_names();
     case Parameter::Kind::record_fields: return record_field_words(session, given, start);
     case Parameter::Kind::text: break;
   }

@@ -1,7 +1,7 @@
+#include "attributes/attribute.h"
 #include "base/text.h"
-#include "commands/attributes/attribute.h"
 #include "commands/dispatch.h"
-#include "commands/sa/sa_fields.h"
+#include "sa/fields.h"
 
 namespace ibsh::commands {
 namespace {
@@ -54,13 +54,14 @@ std::string command_help(const Command& command) {
   if (!command.options.empty()) text += '\n';
   if (std::ranges::count(command.parameters, Parameter::Kind::attribute, &Parameter::kind) > 0) {
     text += "Attributes (`help ATTRIBUTE` lists the fields):\n";
-    for (const Attribute& attribute : attributes()) text += entry(attribute.name, attribute.summary);
+    for (const attributes::Attribute& attribute : attributes::catalog())
+      text += entry(attribute.name, attribute.summary);
     text += '\n';
   }
   return text + fmt::format("Example:\n  {}", command.example);
 }
 
-std::string attribute_help(const Attribute& attribute) {
+std::string attribute_help(const attributes::Attribute& attribute) {
   std::string text = fmt::format("{}: {}\n\n", attribute.name, attribute.summary);
   if (!attribute.details.empty()) text += wrap(attribute.details) + "\n\n";
   if (!attribute.settable.empty())
@@ -68,7 +69,7 @@ std::string attribute_help(const Attribute& attribute) {
   return text + fmt::format("Example:\n  {}", attribute.example);
 }
 
-std::string record_help(const RecordView& view) {
+std::string record_help(const sa::RecordView& view) {
   std::string text = fmt::format("ib sa {}: the SA's {}\n\n", view.name, view.type->name);
   if (const auto names = view.field_names(); !names.empty())
     text += fmt::format("Records can be picked by:\n{}\n\n", wrap(join(names, " "), "  "));
@@ -92,12 +93,12 @@ std::optional<std::string> help(std::span<const std::string> words) {
   }
   if (words[0] == "targets") return std::string(targets_help);
   if (const Command* command = take_command(words)) {
-    const RecordView* view = command->name == "sa" && !words.empty() ? find_record(words[0]) : nullptr;
+    const sa::RecordView* view = command->name == "sa" && !words.empty() ? sa::find_record(words[0]) : nullptr;
     if (view != nullptr) return record_help(*view);
-    const Attribute* attribute = words.empty() ? nullptr : find_attribute(words[0]);
+    const attributes::Attribute* attribute = words.empty() ? nullptr : attributes::find_attribute(words[0]);
     return attribute != nullptr ? attribute_help(*attribute) : command_help(*command);
   }
-  if (const Attribute* attribute = find_attribute(words[0])) return attribute_help(*attribute);
+  if (const attributes::Attribute* attribute = attributes::find_attribute(words[0])) return attribute_help(*attribute);
   const std::string members = listing(words[0] + ' ');
   if (members.empty()) return std::nullopt;
   return members + fmt::format("\n`help {} COMMAND` has details and an example.", words[0]);

@@ -1,6 +1,7 @@
 #include "commands/locate.h"
 
 #include "base/text.h"
+#include "commands/vendor_device.h"
 #include "model/target.h"
 
 namespace ibsh::commands {
@@ -69,31 +70,6 @@ Device look_up(Session& session, const model::Fabric& fabric, const model::Targe
 
 }  // namespace
 
-PortNumber Device::port() const {
-  if (given_port) return *given_port;
-  if (is_switch()) return 0;
-  if (end_ports.size() > 1) {
-    fail(ErrorKind::ambiguous, "{0} has {1} ports on this fabric: say which, as in {0}/{2}", smp.label(),
-         end_ports.size(), end_ports.front());
-  }
-  return wire::entry_port(info);
-}
-
-PortNumber Device::entered_port() const {
-  const PortNumber number = port();
-  if (!is_switch() && number != wire::entry_port(info)) {
-    fail(ErrorKind::target,
-         "{} is reached through its port {}, and an adapter gives this only for that port; port {} needs a link to "
-         "this fabric, and its own LID or route",
-         smp.label(), wire::entry_port(info), number);
-  }
-  return number;
-}
-
-std::string Device::name(const model::NodeNames& names) const {
-  return known_name ? *known_name : names.name(guid(), text_of(smp.get<wire::NodeDescription>().description));
-}
-
 Device locate(Session& session, std::string_view text, Purpose purpose) {
   const auto target = model::Target::parse(text);
   const model::Fabric* last = session.last_fabric();
@@ -126,6 +102,12 @@ Device locate(Session& session, std::string_view text, Purpose purpose) {
     if (earlier && earlier->kind() == ErrorKind::timeout && error.kind() == ErrorKind::target) throw Error(*earlier);
     throw;
   }
+}
+
+access::Context context_of(Session& session) {
+  return {session.engine(), session.monitor(), session.names(),
+          [&session]() -> const model::Fabric& { return session.sweep(); },
+          [&session](const Device& device) { return endpoint_of(session, device); }};
 }
 
 }  // namespace ibsh::commands

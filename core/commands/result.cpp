@@ -1,28 +1,6 @@
 #include "commands/result.h"
 
-#include <fmt/core.h>
-
 namespace ibsh::commands {
-
-std::string Problem::describe() const {
-  if (name.empty()) return message;
-  return port ? fmt::format("{}/{}: {}", name, *port, message) : fmt::format("{}: {}", name, message);
-}
-
-std::vector<Problem> problems_in(const model::Fabric& fabric) {
-  std::vector<Problem> problems;
-  for (const model::Gap& gap : fabric.gaps) {
-    const model::Node& node = fabric.nodes[gap.at.node];
-    problems.push_back({node.guid, node.name, gap.at.port, gap.what});
-  }
-  for (const model::Unread& unread : fabric.unread) {
-    const model::Node& node = fabric.nodes[unread.at.node];
-    Problem problem{node.guid, node.name, unread.at.port, unread.why};
-    // One failure may leave several topics unread.
-    if (problems.empty() || problems.back() != problem) problems.push_back(std::move(problem));
-  }
-  return problems;
-}
 
 List to_rows(const std::vector<Problem>& problems) {
   List rows;

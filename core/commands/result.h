@@ -2,22 +2,10 @@
 
 #include "base/render.h"
 #include "model/fabric.h"
+#include "model/problems.h"
 
 namespace ibsh::commands {
 
-/// Something that a command could not read or do.
-struct Problem {
-  std::optional<Guid> guid;
-  std::string name;
-  std::optional<PortNumber> port;
-  std::string message;
-
-  std::string describe() const;
-  bool operator==(const Problem&) const = default;
-};
-
-/// The gaps of its sweep, and whatever else could not be read.
-std::vector<Problem> problems_in(const model::Fabric& fabric);
 List to_rows(const std::vector<Problem>& problems);
 
 struct Result {

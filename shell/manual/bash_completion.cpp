@@ -1,7 +1,7 @@
+#include "attributes/attribute.h"
 #include "base/text.h"
-#include "commands/attributes/attribute.h"
 #include "commands/dispatch.h"
-#include "commands/sa/sa_fields.h"
+#include "sa/fields.h"
 #include "shell/manual/pages.h"
 #include "shell/options.h"
 
@@ -40,8 +40,8 @@ Words choices_in(std::string_view text) {
 }
 
 Words words_for(const Parameter& parameter) {
-  if (parameter.kind == Parameter::Kind::attribute) return commands::attribute_names();
-  if (parameter.kind == Parameter::Kind::record) return commands::record_names();
+  if (parameter.kind == Parameter::Kind::attribute) return attributes::attribute_names();
+  if (parameter.kind == Parameter::Kind::record) return sa::record_names();
   if (parameter.kind == Parameter::Kind::command) return commands::command_words();
   return parameter.kind == Parameter::Kind::choice ? choices_in(parameter.name) : Words();
 }

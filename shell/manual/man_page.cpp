@@ -1,5 +1,5 @@
+#include "attributes/attribute.h"
 #include "base/text.h"
-#include "commands/attributes/attribute.h"
 #include "commands/dispatch.h"
 #include "shell/manual/pages.h"
 #include "shell/options.h"
@@ -59,7 +59,7 @@ ibsh \- a Tcl shell for InfiniBand fabric diagnostics
         entry(fmt::format("-{} {}", option.name, option.value_name), fmt::format("for any command: {}", option.help));
   for (const commands::Command& command : commands::all_commands()) text += section_of(command);
   text += ".SH ATTRIBUTES\n";
-  for (const commands::Attribute& attribute : commands::attributes()) text += entry(attribute.name, attribute.summary);
+  for (const attributes::Attribute& attribute : attributes::catalog()) text += entry(attribute.name, attribute.summary);
   return text + ".SH EXIT STATUS\n" + plain(exit_statuses) +
          plain("A script or -c exits with 1 after an error. Ctrl-C gives 130, and a closed output 141.") +
          ".SH ENVIRONMENT\n" + entry("IBSH_M_KEY, IBSH_SM_KEY", "the keys, unless an option gives them") +

@@ -6,7 +6,7 @@
 
 #include <random>
 
-#include "commands/attributes/attribute.h"
+#include "attributes/attribute.h"
 #include "tests/support/fabrics.h"
 
 namespace ibsh::test {
@@ -27,9 +27,9 @@ inline void expect_same_bits(std::string_view name, wire::BitSpan ours, MAD_FIEL
 /// Every field of the attribute must be in one of the two lists.
 inline void expect_attribute(std::string_view name, const Fields& theirs,
                              const std::map<std::string_view, wire::BitSpan>& beyond_libibmad = {}) {
-  const auto& fields = commands::find_attribute(name)->fields;
+  const auto& fields = attributes::find_attribute(name)->fields;
   EXPECT_EQ(fields.size(), theirs.size() + beyond_libibmad.size());
-  for (const commands::Field& field : fields) {
+  for (const attributes::Field& field : fields) {
     if (theirs.contains(field.name)) {
       expect_same_bits(field.name, field.bits, theirs.at(field.name));
     } else {

@@ -1,12 +1,15 @@
+#include "access/buses.h"
 #include "base/read_file.h"
 #include "base/text.h"
-#include "commands/devices/buses.h"
 #include "commands/devices/device_commands.h"
 #include "commands/output_file.h"
+#include "commands/vendor_device.h"
 
 namespace ibsh::commands {
 namespace {
 
+using access::Bus;
+using access::Content;
 using wire::Be32;
 
 enum class BusKind { cpu, i2c, cr };
@@ -51,18 +54,19 @@ Bus open_bus(Session& session, BusKind kind, const Arguments& arguments, Purpose
         {"class10", vendor}, {"class9", vendor_cr}, {"smp", lid_routed_smp}};
     const auto way = arguments.option("via");
     const auto via = way ? std::optional(ways.at(*way)) : std::nullopt;
-    return cr_bus(session, device, via, end_address, number_option(arguments, "mask", 1, all_ones(32)));
+    return cr_bus(context_of(session), device, via, end_address, number_option(arguments, "mask", 1, all_ones(32)));
   }
   if (kind == cpu) {
     using enum mgmt::CpuWidth;
     const std::map<std::string, mgmt::CpuWidth> widths{{"32", bits32}, {"16", bits16}, {"8", bits8}};
-    return with_timing(cpu_bus(endpoint_of(session, device), widths.at(arguments.option("width").value_or("32"))),
-                       arguments, sizeof(wire::CpuAccess::data));
+    return with_timing(
+        access::cpu_bus(endpoint_of(session, device), widths.at(arguments.option("width").value_or("32"))), arguments,
+        sizeof(wire::CpuAccess::data));
   }
   const auto address = within("the I2C device", [&] { return parse_in_range(arguments.words[1], 0, all_ones(7)); });
   const mgmt::I2cDevice chip{parse_number<std::uint8_t>(arguments.option("port").value_or("1")),
                              static_cast<std::uint8_t>(address)};
-  return with_timing(i2c_bus(endpoint_of(session, device), chip), arguments, sizeof(wire::I2cAccess::data));
+  return with_timing(access::i2c_bus(endpoint_of(session, device), chip), arguments, sizeof(wire::I2cAccess::data));
 }
 
 std::string hex_address(std::size_t address) { return fmt::format("{:#010x}", address); }
@@ -89,8 +93,8 @@ Result read_data(Session& session, const Arguments& arguments) {
   if (size % unit_of(Kind) != 0) fail(ErrorKind::value, "the length, {}, is no multiple of 4", counted(size, "byte"));
   std::optional<AtomicFile> file;
   if (const auto path = arguments.option("file")) file.emplace(replaceable(session, *path));
-  const Content data =
-      read_bus(session, open_bus(session, Kind, arguments, Purpose::read, address + size), address, size);
+  const Bus bus = open_bus(session, Kind, arguments, Purpose::read, address + size);
+  const Content data = read_bus(session.engine(), bus, address, size);
   if (!file) return show_data(address, data, unit_of(Kind));
   file->write(data);
   file->commit();
@@ -119,8 +123,8 @@ Result write_data(Session& session, const Arguments& arguments) {
   const std::uint32_t address = address_in(Kind, arguments);
   const Content data = data_in(Kind, arguments);
   const bool verifies = arguments.has("verify");
-  write_bus(session, open_bus(session, Kind, arguments, Purpose::change, address + data.size()), address, data,
-            verifies);
+  const Bus bus = open_bus(session, Kind, arguments, Purpose::change, address + data.size());
+  write_bus(session.engine(), bus, address, data, verifies);
   return {Record{
       {"address", hex_address(address)}, {"bytes", data.size()}, {"outcome", verifies ? "verified" : "acknowledged"}}};
 }

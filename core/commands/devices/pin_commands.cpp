@@ -1,8 +1,8 @@
 // A switch's GPIO pins and its port mirror.
 
+#include "access/transfer.h"
 #include "commands/devices/device_commands.h"
 #include "commands/devices/gpio_warning.h"
-#include "commands/devices/transfer.h"
 #include "commands/vendor_device.h"
 #include "mgmt/peripherals.h"
 
@@ -22,7 +22,8 @@ Result change(Session& session, const mgmt::Endpoint& device, const engine::Requ
 std::string hex_pins(std::uint64_t pins) { return fmt::format("{:#018x}", pins); }
 
 Gpio read_pins(Session& session, const mgmt::Endpoint& device) {
-  return ask_device(session, device.name, mgmt::read_gpio(device.lid), "the GPIO read").attribute<Gpio>();
+  return access::ask_device(session.engine(), device.name, mgmt::read_gpio(device.lid), "the GPIO read")
+      .attribute<Gpio>();
 }
 
 std::uint64_t levels_in(const Gpio& pins) { return std::uint64_t{pins.data_high} << 32U | pins.data_low; }
@@ -53,7 +54,8 @@ Result gpio_write(Session& session, const Arguments& arguments) {
 }
 
 Mirror read_mirror(Session& session, const mgmt::Endpoint& device) {
-  return ask_device(session, device.name, mgmt::read_mirror(device.lid), "the mirror read").attribute<Mirror>();
+  return access::ask_device(session.engine(), device.name, mgmt::read_mirror(device.lid), "the mirror read")
+      .attribute<Mirror>();
 }
 
 Result show_mirror(const Mirror& ports) { return {Record{{"from", ports.from.value()}, {"to", ports.to.value()}}}; }

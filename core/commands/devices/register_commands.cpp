@@ -1,22 +1,19 @@
+#include "access/device_register.h"
 #include "base/text.h"
 #include "commands/devices/device_commands.h"
-#include "commands/devices/register_catalog.h"
 #include "commands/locate.h"
 
 namespace ibsh::commands {
 namespace {
 
-using wire::RegisterMethod;
+using access::Assignment;
+using access::Content;
+using access::Register;
+using access::RegisterField;
 using Role = RegisterField::Role;
-using Content = std::vector<std::uint8_t>;
-
-struct Assignment {
-  RegisterField field;
-  std::uint64_t value = 0;
-};
 
 Register register_in(const Arguments& arguments) {
-  Register chosen = find_register(arguments.words[1]);
+  Register chosen = access::find_register(arguments.words[1]);
   if (const auto size = arguments.option("size")) {
     chosen.size = within("-size", [&] { return parse_size(*size, 4, wire::block_register_room); });
     within("-size", [&] { mgmt::require_dwords(chosen.size, wire::block_register_room); });
@@ -41,45 +38,16 @@ std::vector<Assignment> assignments_in(const Register& chosen, std::span<const s
   return assignments;
 }
 
-Content with(Content content, const std::vector<Assignment>& assignments, Role role) {
-  for (const auto& [field, value] : assignments) {
-    if (field.role == role) field.bits.set(content, value);
-  }
-  return content;
+access::DeviceRegister register_at(Session& session, const std::string& target, Purpose purpose,
+                                   const Register& chosen) {
+  const mgmt::Endpoint device = register_endpoint(session, locate(session, target, purpose));
+  engine::Engine& engine = session.engine();
+  return {engine,
+          chosen.size > wire::smp_register_room
+              ? run_one(engine, registers_at(engine, device), "waiting for the device")
+              : mgmt::RegisterClient(engine, device.path, std::nullopt),
+          device.name, chosen};
 }
-
-class DeviceRegister {
- public:
-  DeviceRegister(Session& session, const std::string& target, Purpose purpose, const Register& chosen)
-      : session_(session),
-        register_(chosen),
-        device_(register_endpoint(session, locate(session, target, purpose))),
-        client_(session.engine(), device_.path, std::nullopt) {
-    if (chosen.size > wire::smp_register_room)
-      client_ = run_one(session.engine(), registers_at(session.engine(), device_), label);
-  }
-
-  mgmt::RegisterReply send(RegisterMethod method, const Content& content) const {
-    return within(device_.name,
-                  [&] { return run_one(session_.engine(), client_.access(register_.id, method, content), label); });
-  }
-
-  Content require(const mgmt::RegisterReply& reply) const {
-    within(device_.name, [&] { reply.require(register_.name); });
-    return reply.bytes;
-  }
-
-  Content read(const Content& indexes) const { return require(send(RegisterMethod::read, indexes)); }
-  const std::string& device_name() const { return device_.name; }
-
- private:
-  static constexpr std::string_view label = "waiting for the device";
-
-  Session& session_;
-  const Register& register_;
-  mgmt::Endpoint device_;
-  mgmt::RegisterClient client_;
-};
 
 Result show(const Register& chosen, const Content& content) {
   Record record;
@@ -99,9 +67,9 @@ Result read_register(Session& session, const Arguments& arguments) {
   const Register chosen = register_in(arguments);
   const Content request = with(Content(chosen.size),
                                assignments_in(chosen, std::span(arguments.words).subspan(2), Role::index), Role::index);
-  if (clears_on_reading(chosen.id, request))
+  if (access::clears_on_reading(chosen.id, request))
     fail(ErrorKind::refused, "with that bit set, reading {} clears it; `ib reg write` can do that", chosen.name);
-  return show(chosen, DeviceRegister(session, arguments.words[0], Purpose::read, chosen).read(request));
+  return show(chosen, register_at(session, arguments.words[0], Purpose::read, chosen).read(request));
 }
 
 std::vector<Assignment> changes_in(const Register& chosen, const Arguments& arguments) {
@@ -127,27 +95,9 @@ Result write_register(Session& session, const Arguments& arguments) {
   session.require_writable();
   const Register chosen = register_in(arguments);
   const auto assignments = changes_in(chosen, arguments);
-  const DeviceRegister access(session, arguments.words[0], Purpose::change, chosen);
-  const Content indexes = with(Content(chosen.size), assignments, Role::index);
-  const bool is_blind = arguments.has("no-read");
-  // A reply need not repeat the indexes.
-  const Content base = is_blind ? indexes : with(access.read(indexes), assignments, Role::index);
-  const mgmt::RegisterReply reply = access.send(RegisterMethod::write, with(base, assignments, Role::setting));
-  if (reply.is_in_doubt() && is_blind)
-    fail(ErrorKind::timeout, "{}: no good reply to {}, so the outcome is unknown", access.device_name(), chosen.name);
-  if (!reply.is_in_doubt()) access.require(reply);
-  if (is_blind) return show(chosen, reply.bytes);
-
-  const std::string_view fate = reply.ok() ? "was acknowledged" : "got no good reply";
-  return within(fmt::format("the write {}, and reading back did not confirm it", fate), [&] {
-    const Content now = access.read(indexes);
-    for (const auto& [field, value] : assignments) {
-      if (field.role == Role::setting && field.bits.get(now) != value)
-        fail(ErrorKind::not_applied, "{} of {} is {}, not {}", field.name, access.device_name(), field.bits.get(now),
-             value);
-    }
-    return show(chosen, now);
-  });
+  return show(
+      chosen,
+      register_at(session, arguments.words[0], Purpose::change, chosen).write(assignments, arguments.has("no-read")));
 }
 
 std::string_view to_string(Role role) {
@@ -158,14 +108,14 @@ std::string_view to_string(Role role) {
 Result list_registers(Session& /*session*/, const Arguments& arguments) {
   List rows;
   if (arguments.words.empty()) {
-    for (const Register& known : known_registers())
+    for (const Register& known : access::known_registers())
       rows.emplace_back(Record{{"register", known.name},
                                {"id", fmt::format("{:#06x}", known.id)},
                                {"bytes", known.size},
                                {"summary", known.summary}});
     return {std::move(rows)};
   }
-  const Register chosen = find_register(arguments.words[0]);
+  const Register chosen = access::find_register(arguments.words[0]);
   for (const RegisterField& field : chosen.fields) {
     rows.emplace_back(Record{{"field", field.name}, {"place", field.place()}, {"role", to_string(field.role)}});
   }

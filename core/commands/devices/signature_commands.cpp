@@ -1,8 +1,8 @@
 #include <filesystem>
 
+#include "attributes/field.h"
 #include "base/read_file.h"
 #include "base/text.h"
-#include "commands/attributes/field.h"
 #include "commands/command.h"
 #include "commands/output_file.h"
 #include "integrity/handover.h"
@@ -12,7 +12,7 @@ namespace {
 
 using integrity::Domain;
 
-bool parse_flag(std::string_view text) { return codec::flag().parse(text, {}) != 0; }
+bool parse_flag(std::string_view text) { return attributes::codec::flag().parse(text, {}) != 0; }
 
 bool apply_dif_setting(integrity::T10Dif& dif, std::string_view name, std::string_view value) {
   using integrity::T10Dif;

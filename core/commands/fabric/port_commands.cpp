@@ -1,10 +1,12 @@
-#include "commands/link_guard.h"
-#include "commands/port_writer.h"
+#include "access/link_guard.h"
+#include "access/port_writer.h"
+#include "commands/locate.h"
 #include "commands/routes/outage_preview.h"
 
 namespace ibsh::commands {
 namespace {
 
+using access::Approach;
 using wire::PhysState;
 using wire::PortInfo;
 
@@ -32,7 +34,7 @@ class PortControl {
   Result disable() {
     if (is_disabled()) return report(true);
     if (has_link(info_)) preview_link_loss(session_, device_.guid(), port_);
-    const Approach approach = approach_for(Outage::lasting);
+    const Approach approach = approach_for(access::Outage::lasting);
     if (auto witnessed = order_over_link(approach, PhysState::disabled)) return *std::move(witnessed);
     // The reply to a Set may show the port as it was.
     if (!is_disabled() && !approach.loses_contact) info_ = approach.smp.get<PortInfo>(port_);
@@ -44,7 +46,7 @@ class PortControl {
       fail(ErrorKind::refused, "{}/{} is {}: `ib port enable` turns it on", name_, port_,
            to_string(phys_state_of(info_)));
     }
-    const Approach approach = approach_for(Outage::brief);
+    const Approach approach = approach_for(access::Outage::brief);
     if (approach.loses_contact) {
       // Once disabled, it could not be told to come back.
       auto witnessed = order_over_link(approach, PhysState::polling);
@@ -77,8 +79,9 @@ class PortControl {
   bool is_disabled() const { return phys_state_of(info_) == PhysState::disabled; }
   bool is_off() const { return is_disabled() || phys_state_of(info_) == PhysState::sleep; }
 
-  Approach approach_for(Outage outage) {
-    return has_link(info_) ? approach_link(session_, device_, port_, outage, is_forced_) : Approach{device_.smp};
+  Approach approach_for(access::Outage outage) {
+    return has_link(info_) ? approach_link(context_of(session_), device_, port_, outage, is_forced_)
+                           : Approach{device_.smp};
   }
 
   void order(const mgmt::SmpClient& smp, PhysState state) {
@@ -139,7 +142,7 @@ class PortControl {
   Device device_;
   PortNumber port_;
   std::string name_;
-  PortWriter writer_;
+  access::PortWriter writer_;
   PortInfo info_;
 };
 

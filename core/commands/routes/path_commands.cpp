@@ -1,15 +1,19 @@
 #include "base/number.h"
 #include "base/text.h"
-#include "commands/routes/path_reads.h"
-#include "commands/routes/why.h"
+#include "commands/routes/route_source.h"
+#include "diagnosis/path_diagnosis.h"
 #include "model/traits.h"
 
 namespace ibsh::commands {
 namespace {
 
+using diagnosis::Verdict;
 using model::Fabric;
 using model::PortRef;
 using model::Topic;
+using routing::End;
+using routing::end_for;
+using routing::end_label;
 using routing::Fate;
 
 /// "-" for port 0, and for a port without a cable.
@@ -67,6 +71,42 @@ std::optional<Lid> group_in(const Arguments& arguments) {
   return Lid{static_cast<std::uint16_t>(*number)};
 }
 
+std::optional<diagnosis::LiveFabric> live_fabric(Session& session, const Arguments& arguments) {
+  if (arguments.has(from_option.name)) return std::nullopt;
+  return diagnosis::LiveFabric{session.engine(), session.settings(), [&session] { return session.now(); },
+                               reads_live_tables(arguments)};
+}
+
+Result explain_reach(Session& session, const Arguments& arguments) {
+  Fabric fabric = routed_fabric(session, arguments, {Topic::managers});
+  const PortRef from = end_for(fabric, arguments.words[0]).at;
+  const PortRef to = end_for(fabric, arguments.words[1]).at;
+  const diagnosis::Diagnosis found = diagnose_path(fabric, from, to, live_fabric(session, arguments));
+  List findings;
+  std::vector<Problem> gaps;
+  for (const auto& [effect, code, message] : found.reasons) {
+    findings.emplace_back(Record{{"effect", to_string(effect)}, {"code", code}, {"message", message}});
+    if (effect == Verdict::unknown) gaps.push_back({.message = message});
+  }
+  const auto& narrowest = found.narrowest;
+  Result result{Record{
+      {"verdict", to_string(found.verdict)},
+      {"reason", found.reason},
+      {"from", end_label(fabric, from)},
+      {"to", end_label(fabric, to)},
+      {"there", found.there},
+      {"back", found.back},
+      {"rate", narrowest ? Value(model::rate_text(rate_of(fabric, *narrowest))) : Value()},
+      {"narrowest", narrowest ? Value(fabric.label(narrowest->a) + " - " + fabric.label(narrowest->b)) : Value()},
+      {"mtu", found.mtu},
+      {"partitions", found.partitions},
+      {"findings", std::move(findings)}}};
+  result.gaps_among_findings = std::move(gaps);
+  result.has_findings = found.verdict != Verdict::ok;
+  result.footer = "These are the static routes. Adaptive routing, where switches use it, can take other paths.";
+  return result;
+}
+
 Result trace(Session& session, const Arguments& arguments) {
   const auto group = group_in(arguments);
   Fabric fabric = routed_fabric(session, arguments,
@@ -77,12 +117,13 @@ Result trace(Session& session, const Arguments& arguments) {
   if (!group && !to.lid)
     fail(ErrorKind::target, "{} has no LID to be routed to: has an SM reached it?", end_label(fabric, to.at));
   const Lid lid = group ? *group : *to.lid;
-  read_entries(session, arguments, fabric, {&lid, 1});
+  const auto live = live_fabric(session, arguments);
+  read_entries(live, fabric, {&lid, 1});
   const routing::Path path = (group ? routing::trace_multicast : routing::trace_unicast)(fabric, from.at, to.at, lid);
-  const std::set<PortRef> ports = ports_on(fabric, {&path, 1});
-  read_counters_at(session, arguments, fabric, ports);
+  const std::set<PortRef> ports = diagnosis::ports_on(fabric, {&path, 1});
+  read_counters_at(live, fabric, ports);
 
-  Result result{rows_of(fabric, path), gaps_at(fabric, ports)};
+  Result result{rows_of(fabric, path), diagnosis::gaps_at(fabric, ports)};
   for (const model::Unread& unread : fabric.unread) {
     const model::Node& node = fabric.nodes[unread.at.node];
     if (unread.topic == Topic::counters && ports.contains(unread.at))

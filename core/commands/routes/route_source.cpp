@@ -4,7 +4,6 @@
 #include "base/text.h"
 #include "commands/output_file.h"
 #include "model/files/table_file.h"
-#include "model/target.h"
 
 namespace ibsh::commands {
 
@@ -52,27 +51,6 @@ void write_table_file(const Session& session, const std::string& path, const mod
   OutputFile file(session, path);
   write_tables(fabric, with_multicast, [&](std::string_view text) { file.write(text); });
   file.commit();
-}
-
-std::string end_label(const model::Fabric& fabric, model::PortRef at) {
-  return at.port == 0 ? fabric.nodes[at.node].name : fabric.label(at);
-}
-
-End end_for(const model::Fabric& fabric, std::string_view text) {
-  const model::Target target = model::Target::parse(text);
-  require_unmistakable(fabric, target);
-  const model::Match match = resolve(fabric, target);
-  const model::Node& node = fabric.nodes[match.node];
-  if (node.is_switch() && match.port.value_or(0) != 0)
-    fail(ErrorKind::target, "routes lead to a switch, not to one of its ports: write {}", node.name);
-  const std::vector<PortNumber> linked = node.linked_ports();
-  if (!node.is_switch() && !match.port && linked.size() > 1)
-    fail(ErrorKind::ambiguous, "{0} has {1} on this fabric: say which, as in {0}/{2}", node.name,
-         counted(linked.size(), "port"), linked.front());
-  const model::PortRef at{match.node,
-                          node.is_switch() ? PortNumber{0} : match.port.value_or(linked.empty() ? 1 : linked.front())};
-  const auto* lid = std::get_if<Lid>(&target.key);
-  return {at, lid != nullptr && !target.port ? *lid : fabric.port(at).lid};
 }
 
 }  // namespace ibsh::commands

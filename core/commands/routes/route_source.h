@@ -3,6 +3,7 @@
 // What the routing commands share.
 
 #include "commands/source.h"
+#include "routing/ends.h"
 #include "routing/min_hop.h"
 
 namespace ibsh::commands {
@@ -27,15 +28,5 @@ routing::MinHopOptions min_hop_options(const Arguments& arguments);
 void check_output(const Session& session, const Arguments& arguments);
 void write_table_file(const Session& session, const std::string& path, const model::Fabric& fabric,
                       bool with_multicast);
-
-/// "leaf2" for a switch, and "host7/1" for an adapter's port.
-std::string end_label(const model::Fabric& fabric, model::PortRef at);
-
-/// The end port that a target means, and the LID that it gives, or else that port's first.
-struct End {
-  model::PortRef at;
-  std::optional<Lid> lid;
-};
-End end_for(const model::Fabric& fabric, std::string_view text);
 
 }  // namespace ibsh::commands

@@ -7,7 +7,7 @@
 #include "model/files/table_file.h"
 #include "model/lid_owners.h"
 #include "routing/hops.h"
-#include "routing/trace.h"
+#include "routing/table_changes.h"
 
 namespace ibsh::commands {
 namespace {
@@ -61,20 +61,6 @@ Result present(const Session& session, const Fabric& fabric, const Arguments& ar
   return result;
 }
 
-/// The LIDs whose known entries are not as planned. Those that no port has are of no account.
-std::vector<std::uint16_t> differences(const Forwarding& live, const Forwarding& planned,
-                                       const model::LidOwners& owners, const std::set<std::uint16_t>& groups) {
-  std::vector<std::uint16_t> lids;
-  for (std::size_t place = 1; place < planned.lft.size(); ++place) {
-    const auto lid = static_cast<std::uint16_t>(place);
-    if (live.out_port(lid) != planned.lft[lid] && live.knows(lid) && !owners.of(Lid{lid}).empty()) lids.push_back(lid);
-  }
-  for (const std::uint16_t mlid : groups) {
-    if (live.knows(mlid) && !std::ranges::equal(live.out_ports(mlid), planned.out_ports(mlid))) lids.push_back(mlid);
-  }
-  return lids;
-}
-
 std::string entry_text(const Forwarding& tables, std::uint16_t lid) {
   if (!Lid{lid}.is_unicast())
     return tables.out_ports(lid).empty() ? "none" : fmt::format("{}", fmt::join(tables.out_ports(lid), ","));
@@ -90,13 +76,13 @@ Result compare(const Fabric& live, const Fabric& planned, bool with_multicast) {
   for (const NodeId id : switches_in(live)) {
     const model::Node& node = live.nodes[id];
     const Forwarding& plan = tables_of(planned.nodes[id]);
-    const auto lids = differences(tables_of(node), plan, owners, groups);
+    const auto lids = routing::differences(tables_of(node), plan, owners, groups);
     if (lids.empty()) continue;
     total += lids.size();
     const Lid first{lids.front()};
     const std::string example = fmt::format(
         "{}: port {}, planned {}",
-        first.is_unicast() ? fmt::format("LID {} ({})", first.value, end_label(live, owners.of(first).front()))
+        first.is_unicast() ? fmt::format("LID {} ({})", first.value, routing::end_label(live, owners.of(first).front()))
                            : fmt::format("MLID {:#x}", first.value),
         entry_text(tables_of(node), first.value), entry_text(plan, first.value));
     shown.emplace_back(Record{{"name", node.name}, {"differences", lids.size()}, {"first", example}});
@@ -120,14 +106,6 @@ model::Topics table_topics(bool with_unicast, bool with_multicast) {
   if (with_unicast) topics.insert(Topic::routes);
   if (with_multicast) topics.insert(Topic::multicast);
   return topics;
-}
-
-/// The switch that a target is, or hangs on.
-routing::SwitchIndex switch_for(const routing::SwitchGraph& graph, std::string_view text) {
-  const model::PortRef at = end_for(graph.fabric(), text).at;
-  const routing::SwitchIndex index = graph.index_of(routing::home_of(graph.fabric(), at).node);
-  if (index == routing::no_switch) fail(ErrorKind::target, "{} is on no switch", graph.fabric().label(at));
-  return index;
 }
 
 }  // namespace

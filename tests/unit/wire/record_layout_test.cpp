@@ -3,7 +3,7 @@
 #include <endian.h>
 #include <infiniband/umad_sa_mcm.h>
 
-#include "commands/sa/sa_fields.h"
+#include "sa/fields.h"
 #include "tests/support/libibmad.h"
 #include "wire/congestion_fields.h"
 
@@ -14,7 +14,7 @@ using namespace wire;
 
 void expect_record(std::string_view name, const Fields& theirs) {
   for (const auto& [field, their] : theirs)
-    expect_same_bits(field, commands::find_record(name)->find_field(field)->bits, their);
+    expect_same_bits(field, sa::find_record(name)->find_field(field)->bits, their);
 }
 
 TEST(RecordLayout, SaHeader) {
@@ -49,13 +49,13 @@ TEST(RecordLayout, SizesAreTheSpecifications) {
       {"node", 108},  {"port", 68},     {"switch", 24},   {"sm", 25},           {"link", 6},  {"lft", 72},
       {"mft", 72},    {"sl2vl", 16},    {"vlarb", 72},    {"pkey", 72},         {"guid", 72}, {"path", 64},
       {"inform", 60}, {"mcmember", 52}, {"service", 176}, {"classportinfo", 72}};
-  for (const std::string& name : commands::record_names())
-    EXPECT_EQ(commands::find_record(name)->type->size(), sizes.at(name)) << name;
+  for (const std::string& name : sa::record_names())
+    EXPECT_EQ(sa::find_record(name)->type->size(), sizes.at(name)) << name;
 }
 
 TEST(RecordLayout, AFieldIsMadeOfWholeComponents) {
-  for (const std::string& name : commands::record_names()) {
-    const commands::RecordView& view = *commands::find_record(name);
+  for (const std::string& name : sa::record_names()) {
+    const sa::RecordView& view = *sa::find_record(name);
     for (const std::string& field : view.field_names()) {
       const BitSpan bits = view.find_field(field)->bits;
       unsigned width = 0;

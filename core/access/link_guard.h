@@ -1,0 +1,27 @@
+#pragma once
+
+#include "access/device.h"
+
+namespace ibsh::access {
+
+enum class Outage { brief, lasting };
+
+/// How to reach a port in order to take its link down.
+struct Approach {
+  struct Witness {
+    mgmt::SmpClient smp;
+    PortNumber port;
+  };
+
+  mgmt::SmpClient smp;
+  /// The only way to the port is over the link itself, so no reply may come, and no second request get through.
+  bool loses_contact = false;
+  /// In that case, the link's near end.
+  std::optional<Witness> witness;
+};
+
+/// Finds a way round the link. Unless forced, refuses the link that this host is attached through, and a lasting
+/// outage that could not be undone from here.
+Approach approach_link(const Context& context, const Device& device, PortNumber port, Outage outage, bool is_forced);
+
+}  // namespace ibsh::access

@@ -1,0 +1,12 @@
+#include "base/problem.h"
+
+#include <fmt/core.h>
+
+namespace ibsh {
+
+std::string Problem::describe() const {
+  if (name.empty()) return message;
+  return port ? fmt::format("{}/{}: {}", name, *port, message) : fmt::format("{}: {}", name, message);
+}
+
+}  // namespace ibsh
