@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "wire/mtu.h"
 
 namespace ibsh::attributes::codec {
 namespace {
@@ -55,9 +56,12 @@ Codec prefix() {
 }
 
 Codec mtu() {
-  Codec codec = one_of({{"256", 1}, {"512", 2}, {"1024", 3}, {"2048", 4}, {"4096", 5}}, 5);
+  CodeNames names;
+  for (unsigned code = 1; code <= wire::highest_mtu_code; ++code)
+    names.push_back({std::to_string(*wire::mtu_bytes(code)), code});
+  Codec codec = one_of(names, names.size());
   codec.show = [](std::uint64_t code, BitSpan /*bits*/) {
-    return code >= 1 && code <= 5 ? Value(128U << code) : Value(wire::unknown_code(code));
+    return wire::mtu_bytes(code) ? Value(wire::mtu_bytes(code)) : Value(wire::unknown_code(code));
   };
   return codec;
 }

@@ -1,6 +1,7 @@
 #include "attributes/block_table.h"
 #include "base/text.h"
 #include "wire/notice.h"
+#include "wire/p_key.h"
 
 namespace ibsh::attributes {
 namespace {
@@ -35,7 +36,8 @@ View access_pkeys(const AttributeCall& call) {
                    {PKeyBlock::id, 16, 32, size, [=](unsigned block) { return pkey_modifier(port, block); }});
   const auto has_default_key = [&] {
     bool found = false;
-    for (std::size_t index = 0; index < size; ++index) found |= (table[index] | 0x8000U) == default_p_key;
+    for (std::size_t index = 0; index < size; ++index)
+      found |= partition_of(static_cast<std::uint16_t>(table[index])) == default_partition;
     return found;
   };
   const bool had_default_key = has_default_key();

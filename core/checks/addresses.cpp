@@ -69,16 +69,11 @@ void check_addresses(const model::Fabric& fabric, const Options& options, Findin
   const model::LidOwners owners(fabric);
   std::set<std::vector<PortRef>> reported;
   for (Lid lid{1}; lid.is_unicast(); ++lid.value) {
-    if (owners.of(lid).size() < 2) continue;
-    std::vector<PortRef> ports(owners.of(lid).begin(), owners.of(lid).end());
-    // The planes of one aggregated port share its GUID and its LID.
-    const auto planes = std::ranges::unique(ports, [&](PortRef a, PortRef b) {
-      return a.node == b.node && fabric.port(a).guid && fabric.port(a).guid == fabric.port(b).guid;
-    });
-    ports.erase(planes.begin(), planes.end());
+    if (!owners.is_shared(lid)) continue;
+    const std::vector<PortRef> ports(owners.of(lid).begin(), owners.of(lid).end());
     // An SM gives LIDs by GUID, so twins with one LID are one fault.
     const bool is_explained = twins.contains(nodes_of(ports)) && !options.skipped.contains("duplicate_guid");
-    if (ports.size() < 2 || is_explained || !reported.insert(ports).second) continue;
+    if (is_explained || !reported.insert(ports).second) continue;
     out.push_back(clash(fabric, ports, "duplicate_lid", fmt::format("LID {}", lid.value),
                         "only one of them gets its traffic: have the SM sweep again, and look for a second SM"));
   }

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "checks/family.h"
+#include "model/partitions.h"
 #include "model/traits.h"
 
 namespace ibsh::checks {
@@ -10,22 +11,11 @@ namespace {
 
 using model::PortRef;
 
-constexpr unsigned full_member = 0x8000;
-constexpr unsigned default_partition = 0x7fff;
-
-/// A table's partitions, and whether it is a full member of each.
-std::map<unsigned, bool> partitions_in(const std::vector<std::uint16_t>& keys) {
-  std::map<unsigned, bool> partitions;
-  for (const unsigned key : keys) {
-    if ((key & ~full_member) != 0) partitions[key & ~full_member] |= (key & full_member) != 0;
-  }
-  return partitions;
-}
-
-void check_filter(const model::Fabric& fabric, PortRef at, const std::map<unsigned, bool>& own, Findings& out) {
+void check_filter(const model::Fabric& fabric, PortRef at, const std::map<std::uint16_t, model::Membership>& own,
+                  Findings& out) {
   const auto& peer = fabric.port(at).peer;
   if (!peer || !fabric.nodes[peer->node].is_switch() || !fabric.port(*peer).p_keys) return;
-  const auto passed = partitions_in(*fabric.port(*peer).p_keys);
+  const auto passed = model::memberships_in(*fabric.port(*peer).p_keys);
   std::vector<std::string> blocked;
   for (const auto& partition : own) {
     if (!passed.contains(partition.first)) blocked.push_back(fmt::format("{:#06x}", partition.first));
@@ -44,14 +34,15 @@ void check_partitions(const model::Fabric& fabric, const Options& /*options*/, F
   for (const PortRef at : end_ports(fabric)) {
     const auto& keys = fabric.port(at).p_keys;
     if (!keys) continue;
-    const auto own = partitions_in(*keys);
-    if (!own.contains(default_partition)) {
+    const auto own = model::memberships_in(*keys);
+    if (!own.contains(wire::default_partition)) {
       out.push_back(at_cable(fabric, at, Severity::error, "pkey",
                              "is not in the default partition, so it cannot reach the SA",
                              "see `ib get pkeys`, and the SM's partitions.conf"));
     }
     check_filter(fabric, at, own, out);
-    for (const auto& [partition, is_full] : own) {
+    for (const auto& [partition, membership] : own) {
+      const bool is_full = membership != model::Membership::limited;
       if (is_full) with_full_member.insert(partition);
       if (!is_full && !is_aggregation_node(fabric.nodes[at.node])) limited[partition].push_back(at);
     }

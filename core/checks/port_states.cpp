@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "checks/family.h"
+#include "wire/mtu.h"
 
 namespace ibsh::checks {
 namespace {
@@ -73,9 +74,7 @@ void check_port_states(const model::Fabric& fabric, const Options& options, Find
 }
 
 void check_mtus(const model::Fabric& fabric, const Options& /*options*/, Findings& out) {
-  const auto bytes = [](unsigned mtu) {
-    return mtu >= 1 && mtu <= 5 ? std::to_string(128U << mtu) : unknown_code(mtu);
-  };
+  const auto bytes = [](unsigned mtu) { return mtu_bytes(mtu) ? std::to_string(*mtu_bytes(mtu)) : unknown_code(mtu); };
   for (const model::Link& link : fabric.links()) {
     // Before that, the SM has not set the MTU.
     if (state_of(fabric, link) != PortState::active) continue;

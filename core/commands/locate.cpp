@@ -107,7 +107,7 @@ Device locate(Session& session, std::string_view text, Purpose purpose) {
 access::Context context_of(Session& session) {
   return {session.engine(), session.monitor(), session.names(),
           [&session]() -> const model::Fabric& { return session.sweep(); },
-          [&session](const Device& device) { return endpoint_of(session, device); }};
+          [&session](const access::Device& device) { return endpoint_of(session, {device}); }};
 }
 
 }  // namespace ibsh::commands

@@ -5,7 +5,7 @@
 
 namespace ibsh::commands {
 
-using access::Device;
+struct Device : access::Device {};
 
 constexpr Option force_option{"force", "", "go ahead even if this host or the target is cut off"};
 

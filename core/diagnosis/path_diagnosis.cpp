@@ -6,6 +6,7 @@
 #include "diagnosis/path_reads.h"
 #include "model/lid_owners.h"
 #include "routing/ends.h"
+#include "wire/mtu.h"
 
 namespace ibsh::diagnosis {
 namespace {
@@ -22,15 +23,6 @@ std::vector<Lid> lids_of(const model::Port& port) {
   const auto [first, last] = model::lid_range(*port.lid, port.lmc);
   for (Lid lid = first; lid <= last; ++lid.value) lids.push_back(lid);
   return lids;
-}
-
-/// What a link carries, in Mb/s; none for a rate without a name.
-std::optional<unsigned> bandwidth(const wire::Rate& rate) {
-  constexpr std::array<unsigned, wire::widths.size()> lanes{1, 2, 4, 8, 12};
-  constexpr std::array<unsigned, wire::speeds.size()> per_lane{2000,  4000,  8000,   10000, 13636,
-                                                               25000, 50000, 100000, 200000};
-  if (!rate.width || !rate.speed || !rank(*rate.width) || !rank(*rate.speed)) return std::nullopt;
-  return lanes[*rank(*rate.width)] * per_lane[*rank(*rate.speed)];
 }
 
 class PathDiagnosis {
@@ -113,13 +105,11 @@ class PathDiagnosis {
     if (fabric_.is_disputed(fabric_.nodes[end.node].guid))
       reasons_.push_back({Verdict::broken, "duplicate_guid", end_label(fabric_, end) + ": another node has its GUID"});
     for (const Lid lid : lids_of(port)) {
+      if (!owners.is_shared(lid)) continue;
       std::vector<std::string> others;
       for (const PortRef at : owners.of(lid)) {
-        // The planes of one aggregated port share its GUID and its LID.
-        const bool is_same = at == end || (at.node == end.node && port.guid && fabric_.port(at).guid == port.guid);
-        if (!is_same) others.push_back(end_label(fabric_, at));
+        if (at != end) others.push_back(end_label(fabric_, at));
       }
-      if (others.empty()) continue;
       reasons_.push_back(
           {Verdict::broken, "duplicate_lid",
            fmt::format("{}: LID {} also belongs to {}", end_label(fabric_, end), lid.value, checks::some_of(others))});
@@ -170,9 +160,9 @@ class PathDiagnosis {
     std::optional<model::Link> narrowest;
     for (const Path& path : paths_) {
       for (const model::Link& link : links_of(fabric_, path)) {
-        const auto here = bandwidth(rate_of(fabric_, link));
+        const auto here = data_gbps(rate_of(fabric_, link));
         if (!here) return std::nullopt;
-        if (!narrowest || here < bandwidth(rate_of(fabric_, *narrowest))) narrowest = link;
+        if (!narrowest || here < data_gbps(rate_of(fabric_, *narrowest))) narrowest = link;
       }
     }
     return narrowest;
@@ -183,9 +173,10 @@ class PathDiagnosis {
     for (const PortRef at : ports_) {
       const auto& info = fabric_.port(at).info;
       if (!info) return std::nullopt;
-      const unsigned code = (at.port == 0 ? wire::port_info::mtu_cap : wire::port_info::neighbor_mtu).get(*info);
-      if (code < 1 || code > 5) return std::nullopt;
-      least = std::min(least.value_or(~0U), 128U << code);
+      const auto bytes =
+          wire::mtu_bytes((at.port == 0 ? wire::port_info::mtu_cap : wire::port_info::neighbor_mtu).get(*info));
+      if (!bytes) return std::nullopt;
+      least = std::min(least.value_or(*bytes), *bytes);
     }
     return least;
   }

@@ -16,8 +16,11 @@ LidOwners::LidOwners(const Fabric& fabric) {
       if (!port.lid) continue;
       const auto [first, last] = lid_range(*port.lid, port.lmc);
       if (last.value >= owners_.size()) owners_.resize(last.value + 1U);
-      for (unsigned lid = first.value; lid <= last.value; ++lid)
-        owners_[lid].push_back({id, static_cast<PortNumber>(number)});
+      for (unsigned lid = first.value; lid <= last.value; ++lid) {
+        const bool is_further_plane = !owners_[lid].empty() && owners_[lid].back().node == id && port.guid &&
+                                      ports[owners_[lid].back().port].guid == port.guid;
+        if (!is_further_plane) owners_[lid].push_back({id, static_cast<PortNumber>(number)});
+      }
     }
   }
 }

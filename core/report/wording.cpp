@@ -48,12 +48,8 @@ std::vector<unsigned> copy_numbers(const model::Fabric& fabric) {
 }
 
 std::optional<double> bytes_per_second(const wire::Rate& rate) {
-  constexpr std::array<double, wire::widths.size()> lanes{1, 2, 4, 8, 12};
-  constexpr std::array<double, wire::speeds.size()> gigabits{2, 4, 8, 10, 14.0625 * 64 / 66, 25, 50, 100, 200};
-  static_assert(lanes.back() > 0 && gigabits.back() > 0);
-  const auto width = rate.width ? rank(*rate.width) : std::nullopt;
-  const auto speed = rate.speed ? rank(*rate.speed) : std::nullopt;
-  return width && speed ? std::optional(lanes[*width] * gigabits[*speed] * 1e9 / 8) : std::nullopt;
+  const auto gbps = data_gbps(rate);
+  return gbps ? std::optional(*gbps * 1e9 / 8) : std::nullopt;
 }
 
 }  // namespace ibsh::report

@@ -25,7 +25,8 @@ std::vector<EndPort> destinations_in(const SwitchGraph& graph) {
   for (const EndPort& end : graph.end_ports()) {
     bool is_wanted = end.is_live;
     for (unsigned offset = 0; offset < end.lid_count; ++offset)
-      is_wanted &= owners.of(Lid{static_cast<std::uint16_t>(end.first_lid + offset)}).size() == 1;
+      is_wanted &=
+          std::ranges::equal(owners.of(Lid{static_cast<std::uint16_t>(end.first_lid + offset)}), std::span(&end.at, 1));
     if (is_wanted) destinations.push_back(end);
   }
   std::ranges::sort(destinations, {}, &EndPort::first_lid);

@@ -1,4 +1,5 @@
 #include "sim/sa_view.h"
+#include "wire/p_key.h"
 
 namespace ibsh::sim {
 namespace {
@@ -9,10 +10,8 @@ using namespace wire;
 constexpr unsigned packet_life = 18;
 
 double gbps_of(const PortInfo& info, const PortInfo& capabilities) {
-  constexpr std::array<double, widths.size()> lanes{1, 2, 4, 8, 12};
-  constexpr std::array<double, speeds.size()> per_lane{2.5, 5, 10, 10, 14, 25, 50, 100, 200};
-  return lanes[rank(Width{info.link_width_active}).value_or(0)] *
-         per_lane[rank(active_speed(info, capabilities)).value_or(0)];
+  const double slowest = *nominal_gbps({widths.front().code, sdr});
+  return nominal_gbps({Width{info.link_width_active}, active_speed(info, capabilities)}).value_or(slowest);
 }
 
 /// The code of the highest rate that is not above `gbps`.
@@ -59,7 +58,7 @@ std::optional<PathRecord> path_between(const SaCall& call, PortRef from, PortRef
 
 void find_paths(SaCall& call) {
   const auto query = call.query<PathRecord>();
-  if (call.gives(&PathRecord::pkey) && (query.pkey | 0x8000U) != default_p_key) return;
+  if (call.gives(&PathRecord::pkey) && partition_of(query.pkey) != default_partition) return;
   const auto ends = [&](Be16 PathRecord::*lid, WireGid PathRecord::*gid) {
     return call.end_ports(call.gives(lid) ? std::optional(Lid{query.*lid}) : std::nullopt,
                           call.gives(gid) ? std::optional(gid_of(query.*gid)) : std::nullopt);

@@ -8,6 +8,7 @@
 #include <map>
 
 #include "base/error.h"
+#include "wire/p_key.h"
 
 namespace ibsh::transport {
 namespace {
@@ -122,8 +123,8 @@ class UmadTransport : public Transport {
 
   /// The local index of a partition, as a full member if possible.
   std::optional<int> index_of(std::optional<std::uint16_t> wanted) const {
-    const unsigned partition = wanted.value_or(wire::default_p_key) & 0x7fffU;
-    for (const unsigned p_key : {partition | 0x8000U, partition}) {
+    const std::uint16_t partition = wire::partition_of(wanted.value_or(wire::default_p_key));
+    for (const std::uint16_t p_key : {wire::as_full_member(partition), partition}) {
       const auto found = std::ranges::find(p_keys_, p_key);
       if (found != p_keys_.end()) return static_cast<int>(found - p_keys_.begin());
     }

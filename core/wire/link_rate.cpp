@@ -12,7 +12,25 @@ std::optional<std::size_t> place_of(Code code, const std::array<Named<Code>, Siz
   return found == table.end() ? std::nullopt : std::optional(static_cast<std::size_t>(found - table.begin()));
 }
 
+struct LaneGbps {
+  double nominal;
+  double data;
+};
+
+std::optional<double> link_gbps(const Rate& rate, double LaneGbps::*kind) {
+  constexpr std::array<double, widths.size()> lanes{1, 2, 4, 8, 12};
+  constexpr std::array<LaneGbps, speeds.size()> per_lane{
+      {{2.5, 2}, {5, 4}, {10, 8}, {10, 10}, {14, 14.0625 * 64 / 66}, {25, 25}, {50, 50}, {100, 100}, {200, 200}}};
+  static_assert(lanes.back() > 0 && per_lane.back().data > 0);
+  const auto width = rate.width ? rank(*rate.width) : std::nullopt;
+  const auto speed = rate.speed ? rank(*rate.speed) : std::nullopt;
+  return width && speed ? std::optional(lanes[*width] * (per_lane[*speed].*kind)) : std::nullopt;
+}
+
 }  // namespace
+
+std::optional<double> data_gbps(const Rate& rate) { return link_gbps(rate, &LaneGbps::data); }
+std::optional<double> nominal_gbps(const Rate& rate) { return link_gbps(rate, &LaneGbps::nominal); }
 
 std::optional<std::size_t> rank(Width width) { return place_of(width, widths); }
 std::optional<std::size_t> rank(Speed speed) { return place_of(speed, speeds); }

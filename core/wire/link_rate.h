@@ -64,6 +64,11 @@ struct Rate {
   std::optional<Speed> speed;
 };
 
+/// What a link carries each way after encoding, in Gb/s: 32 for 4xQDR. None unless its width and speed have names.
+std::optional<double> data_gbps(const Rate& rate);
+/// The rate that a link is sold under, and that the SA gives: 40 for 4xQDR.
+std::optional<double> nominal_gbps(const Rate& rate);
+
 /// Reads `4xHDR`, `2x` or `EDR`, in any letter case.
 Rate parse_rate(std::string_view text);
 

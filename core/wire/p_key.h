@@ -10,10 +10,11 @@ constexpr std::uint16_t default_partition = 0x7fff;
 
 /// 0 for an empty entry of a table.
 constexpr std::uint16_t partition_of(std::uint16_t p_key) { return p_key & 0x7fffU; }
-constexpr bool is_full_member(std::uint16_t p_key) { return (p_key & 0x8000U) != 0; }
+constexpr bool is_full_member(std::uint16_t p_key) { return p_key != partition_of(p_key); }
 constexpr bool share_partition(std::uint16_t a, std::uint16_t b) {
   return partition_of(a) != 0 && partition_of(a) == partition_of(b);
 }
+constexpr std::uint16_t as_full_member(std::uint16_t p_key) { return p_key | 0x8000U; }
 /// Two limited members cannot talk to each other.
 constexpr bool can_talk(std::uint16_t a, std::uint16_t b) {
   return share_partition(a, b) && (is_full_member(a) || is_full_member(b));

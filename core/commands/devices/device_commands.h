@@ -2,7 +2,7 @@
 
 // The parts of `bus_commands` and `health_commands`.
 
-#include "commands/locate.h"
+#include "commands/command.h"
 #include "mgmt/endpoint.h"
 #include "mgmt/registers.h"
 
@@ -11,6 +11,8 @@ namespace ibsh::commands {
 std::vector<Command> pin_commands();
 std::vector<Command> register_commands();
 Command cable_command();
+
+struct Device;
 
 /// Like `endpoint_of`, but a device without a LID of its own gets LID 0: SMPs still reach its shorter registers.
 mgmt::Endpoint register_endpoint(Session& session, const Device& device);

@@ -193,7 +193,7 @@ Result write_raw(Session& session, const Arguments& arguments, firmware::RawBurn
   burn.backup_folder = arguments.option("backup-dir").value_or(".");
   burn.is_simulated = session.is_simulated();
   std::error_code means_no;
-  if (!std::filesystem::is_directory(burn.backup_folder, means_no) || access(burn.backup_folder.c_str(), W_OK) != 0)
+  if (!std::filesystem::is_directory(burn.backup_folder, means_no) || ::access(burn.backup_folder.c_str(), W_OK) != 0)
     fail(ErrorKind::file, "backups cannot be saved in {}: name a writable folder with -backup-dir",
          quote(burn.backup_folder));
   meant.is_forced = arguments.has("force");
