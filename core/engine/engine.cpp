@@ -62,6 +62,11 @@ void Engine::submit(const Request& request, Callback on_reply, std::function<voi
   window.add(std::move(exchange));
 }
 
+std::uint64_t Engine::key_for(Request request) const {
+  keys_.stamp(request, port().guid);
+  return request.mad.key;
+}
+
 void Engine::after(Duration time, std::function<void()> action) {
   ++submitted_;
   timers_.emplace(now() + time, std::move(action));
@@ -133,7 +138,7 @@ void Engine::transmit(std::unique_ptr<Exchange> exchange) {
   Request& request = exchange->request;
   // Each try has a new id: the kernel refuses one that is still pending.
   request.mad.header.transaction_id = ++last_transaction_id_;
-  const Duration timeout = timeout_ * request.patience;
+  const Duration timeout = std::max<Duration>(timeout_ * request.patience, request.least_timeout);
   const std::error_code error =
       transport_->send(request.to, bytes_of(request.mad), request.awaits_reply ? timeout : 0ms);
   if (error) {

@@ -47,6 +47,8 @@ class Engine {
   };
 
   void set_timeout(std::chrono::milliseconds timeout) { timeout_ = timeout; }
+  /// The key that `submit` would give this request.
+  std::uint64_t key_for(Request request) const;
   const Statistics& statistics() const { return statistics_; }
   const transport::LocalPort& port() const { return transport_->port(); }
   transport::Time now() const { return transport_->now(); }

@@ -16,7 +16,8 @@ struct Request {
   bool repeatable = false;
   bool awaits_reply = true;
   std::size_t least_reply_size = sizeof(wire::MadHeader);
-  unsigned patience = 1;  ///< each try waits this many timeouts
+  unsigned patience = 1;                      ///< each try waits this many timeouts
+  std::chrono::milliseconds least_timeout{};  ///< for a step that is slow whatever the fabric
 };
 
 enum class Outcome {

@@ -16,8 +16,10 @@ engine::Task<Identity> read_identity(engine::Engine& engine, Lid lid) {
 }
 
 RegisterClient registers_of(engine::Engine& engine, const SmpPath& path, Lid lid, const Identity& identity) {
-  const bool offers_more = (identity.capabilities & wire::GeneralInfo::has_register_access) != 0;
-  return {engine, path, offers_more ? std::optional(lid) : std::nullopt};
+  const bool has_blocks = (identity.capabilities & wire::GeneralInfo::has_register_access) != 0;
+  // GeneralInfo is of class 0x0A itself, so a device that has told anything answers that class.
+  const bool has_class = lid.is_unicast() && (has_blocks || identity.pci_id != 0);
+  return {engine, path, has_class ? std::optional(lid) : std::nullopt, has_blocks};
 }
 
 }  // namespace ibsh::mgmt

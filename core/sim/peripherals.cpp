@@ -12,8 +12,20 @@ using namespace wire;
 
 /// mstflint asks for these before it will use registers.
 constexpr std::uint16_t semaphore_id = 0xff53;
+constexpr std::uint32_t switch_ib_interface_address = 0xf040c;
 constexpr std::uint32_t quantum_interface_address = 0xf0448;
 constexpr std::uint32_t interface_version = 0xb0000;
+
+/// The command gateway, which mstreg and mstlink ask whether registers may be used. Its one answer is always ready.
+namespace gateway {
+constexpr std::uint32_t pointer = 0x100000;
+constexpr std::uint32_t mailbox = 0x101000;
+constexpr std::uint32_t control = mailbox + 0x3fc;
+constexpr std::uint32_t quantum_semaphore = 0xa68f8;
+constexpr std::uint32_t quantum2_semaphore = 0xa52f8;
+constexpr std::uint32_t version = 1U << 24U;
+constexpr std::uint32_t allows_registers = 1U << 29U;
+}  // namespace gateway
 
 bool keeps_write(Board& board, const Arrival& arrival) { return arrival.is_set && !strikes(board.forgotten_write); }
 
@@ -51,8 +63,17 @@ std::uint16_t answer_mirror(Device& device, const Arrival& arrival, Mad& mad) {
 }
 
 std::uint32_t access_dword(Board& board, bool is_write, const cr_space::Record& record) {
-  if (record.address == cr_space::chip_address) return board.hardware_id;
-  if (record.address == quantum_interface_address) return interface_version;
+  switch (record.address) {
+    case cr_space::chip_address: return board.hardware_id;
+    case switch_ib_interface_address:
+    case quantum_interface_address: return interface_version;
+    case gateway::pointer: return gateway::version | gateway::mailbox;
+    case gateway::mailbox: return gateway::allows_registers;
+    case gateway::control:
+    case gateway::quantum_semaphore:
+    case gateway::quantum2_semaphore: return 0;
+    default: break;
+  }
   auto& space = board.peripherals.cr_space;
   const auto found = space.find(record.address);
   const std::uint32_t old = found == space.end() ? 0 : found->second;

@@ -141,13 +141,18 @@ RegisterStatus answer_information(const Board& board, const RegisterAccess& acce
   auto limits = access.request<Mcqi<ComponentLimits>>();
   if (limits.component != boot_component || limits.type > ComponentVersion::type) return RegisterStatus::bad_parameter;
   if (limits.type == ComponentLimits::type) {
-    limits.info = {.largest_size = Board::slot_size, .word_size = 2U << 12U, .largest_write = sizeof(Mcda::data)};
+    limits.info_size = sizeof(ComponentLimits);
+    limits.info = {.types = 1U << ComponentLimits::type | 1U << ComponentVersion::type,
+                   .largest_size = Board::slot_size,
+                   .word_size = 2U << 12U,
+                   .largest_write = sizeof(Mcda::data)};
     return access.reply(limits);
   }
   auto reply = access.request<Mcqi<ComponentVersion>>();
   const auto version = (reply.flags & decltype(reply)::pending_flag) != 0 ? board.pending_version : board.version;
   if (!version) return RegisterStatus::bad_parameter;
   const std::string text = to_string(*version);
+  reply.info_size = sizeof(ComponentVersion);
   reply.info = {.text_length = static_cast<std::uint8_t>(text.size())};
   store(reply.info.text, 0, bytes_in(text));
   return access.reply(reply);

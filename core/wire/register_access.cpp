@@ -20,6 +20,7 @@ std::string_view meaning_of(RegisterStatus status) {
     case bad_parameter: return "bad parameter";
     case resource_unavailable: return "resource unavailable";
     case receipt_acknowledged: return "received, but not yet done";
+    case too_short: return "the register is longer than what was sent";
     case internal_error: return "internal error";
   }
   return "unknown error";

@@ -19,6 +19,7 @@ enum class RegisterStatus : std::uint8_t {
   bad_parameter = 7,
   resource_unavailable = 8,
   receipt_acknowledged = 9,
+  too_short = 0x24,
   internal_error = 0x70,
 };
 
