@@ -45,6 +45,7 @@ struct Board {
   explicit Board(std::uint16_t pci_id = 0, bool is_switch = false);
 
   bool answers_vendor_mads = true;
+  Guid guid;
   std::string psid;
   FirmwareVersion version;  ///< the one that runs
   std::uint16_t hardware_id = 0;
@@ -52,7 +53,10 @@ struct Board {
   transport::Time booted_at = -std::chrono::days(30);
 
   std::size_t boot_slot = 0;  ///< the address of the image that the next start will run
+  /// Where a soft reset boots from. A loss of power clears it, and the chip then searches the flash.
+  std::optional<std::size_t> boot_pointer = 0;
   std::optional<FirmwareVersion> pending_version;
+  transport::Duration reply_delay{};  ///< the work that the current request takes before it is answered
   Update update;
   std::uint32_t locks_taken = 0;
   bool refuses_while_pending = false;  ///< as some firmware does

@@ -57,6 +57,7 @@ Network::Network(model::Fabric topology) : topology_(std::move(topology)) {
   for (NodeId id = 0; id < topology_.nodes.size(); ++id) {
     Device& device = devices_.emplace_back(make_device(topology_, id));
     device.board = Board(device.node_info.device_id, device.is_switch());
+    device.board.guid = topology_.nodes[id].guid;
   }
   for (const model::Link& link : topology_.links()) retrain(link.a);
 }

@@ -112,6 +112,7 @@ std::optional<Delivery> Simulator::deliver(PortRef from, const transport::Addres
 
   const Lid sender{network_.port(from).info.base_lid};
   std::vector<std::uint8_t> reply = reply_to(from, *at, request);
+  const Duration work = std::exchange(network_.device(at->node).board.reply_delay, {});
   // The request may have taken down the link that its reply needs.
   const bool has_way_back = is_directed
                                 ? network_.follow(from, route).has_value()
@@ -123,7 +124,7 @@ std::optional<Delivery> Simulator::deliver(PortRef from, const transport::Addres
   store(reply, 0, bytes_of(header));
   const auto jitter = (own.jitter + common_faults_.jitter).count();
   return Delivery{std::move(reply),
-                  own.delay + common_faults_.delay +
+                  work + own.delay + common_faults_.delay +
                       static_cast<int>(hops) * (own.hop_delay + common_faults_.hop_delay) +
                       std::chrono::microseconds(random_below(static_cast<std::uint64_t>(jitter) + 1))};
 }
@@ -132,6 +133,7 @@ bool Simulator::misses_request(model::NodeId id) {
   Device& device = network_.device(id);
   if (!device.is_powered) return true;
   if (!strikes(device.faults.lost_power)) return strikes(device.faults.lost_request);
+  device.board.boot_pointer.reset();
   network_.restart_at(id, clock_);
   return true;
 }
