@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "checks/family.h"
 #include "checks/thresholds.h"
-#include "model/counter_growth.h"
+#include "readings/counters.h"
 
 namespace ibsh::checks {
 namespace {
@@ -50,17 +50,18 @@ class CounterJudge {
  public:
   CounterJudge(const model::Fabric& fabric, const Options& options) : fabric_(fabric), options_(options) {
     if (options.baseline == nullptr) return;
-    for (const model::Node& node : options.baseline->nodes) {
+    for (model::NodeId id = 0; id < options.baseline->nodes.size(); ++id) {
       // Of twins, there is no telling which is which.
-      if (const auto [entry, is_new] = earlier_.emplace(node.guid, &node); !is_new) entry->second = nullptr;
+      if (const auto [entry, is_new] = earlier_.emplace(options.baseline->nodes[id].guid, id); !is_new)
+        entry->second.reset();
     }
   }
 
   Verdict judge(PortRef at) const {
     Verdict verdict;
-    const auto& now = fabric_.port(at).counters;
-    if (!now) return verdict;
-    const model::Counters* before = earlier(at);
+    const auto* now = model::row_at<readings::Counters>(fabric_, at);
+    if (now == nullptr) return verdict;
+    const readings::Counters* before = earlier(at);
     const auto growth = before != nullptr ? std::optional(growth_between(*before, *now)) : std::nullopt;
     verdict.has_period = growth.has_value();
     if (growth && growth->was_reset) verdict.reset = {"counters were reset in between, so earlier errors went unseen"};
@@ -74,10 +75,11 @@ class CounterJudge {
   }
 
  private:
-  const model::Counters* earlier(PortRef at) const {
+  const readings::Counters* earlier(PortRef at) const {
     const auto found = earlier_.find(fabric_.nodes[at.node].guid);
-    if (found == earlier_.end() || found->second == nullptr || at.port > found->second->port_count()) return nullptr;
-    return found->second->ports[at.port].counters.get();
+    if (found == earlier_.end() || !found->second || at.port > options_.baseline->nodes[*found->second].port_count())
+      return nullptr;
+    return model::row_at<readings::Counters>(*options_.baseline, {*found->second, at.port});
   }
 
   /// The receive errors where packets are lost are that same fault.
@@ -88,7 +90,7 @@ class CounterJudge {
     });
   }
 
-  void judge_counter(std::size_t i, model::CounterValue total, const model::CounterGrowth* growth,
+  void judge_counter(std::size_t i, model::CounterValue total, const readings::CounterGrowth* growth,
                      Verdict& verdict) const {
     const std::string_view name = wire::counters()[i].name;
     const model::CounterValue value = growth != nullptr && !total.saturated ? *growth->values[i] : total;
@@ -113,7 +115,7 @@ class CounterJudge {
 
   const model::Fabric& fabric_;
   const Options& options_;
-  std::map<Guid, const model::Node*> earlier_;
+  std::map<Guid, std::optional<model::NodeId>> earlier_;
 };
 
 struct End {

@@ -5,7 +5,11 @@
 #include "base/text.h"
 #include "checks/family.h"
 #include "model/lid_owners.h"
+#include "model/reading.h"
 #include "model/traits.h"
+#include "readings/counters.h"
+#include "readings/firmware.h"
+#include "readings/sensors.h"
 
 namespace ibsh::checks {
 namespace {
@@ -28,7 +32,7 @@ Finding node_finding(const model::Fabric& fabric, model::NodeId id, const Failur
   }
   Finding finding = at_cable(fabric, {id, *all_ports.begin()}, Severity::warning, "incomplete", join(parts, "; "),
                              "what was not read was not judged: check again, or with a longer -t");
-  if (all_ports.size() > 1) {
+  if (all_ports.size() > 1 || (*all_ports.begin() == 0 && !fabric.nodes[id].is_switch())) {
     finding.at = id;
     finding.peer.reset();
   }
@@ -61,7 +65,9 @@ void report_absent_topics(const model::Fabric& fabric, const model::Topics& topi
                    "a topology file shows only GUIDs, LIDs and link rates, so nothing else was judged",
                    "check the fabric itself, or a file from `ib snapshot`"});
   } else {
-    out.push_back({Severity::warning,
+    // Anything else is absent only because an earlier release did not read it.
+    const bool was_asked_for = topics.contains(Topic::qos) && !fabric.topics.contains(Topic::qos);
+    out.push_back({was_asked_for ? Severity::warning : Severity::info,
                    "incomplete",
                    {},
                    {},
@@ -70,7 +76,45 @@ void report_absent_topics(const model::Fabric& fabric, const model::Topics& topi
   }
 }
 
+/// Port 0 of an adapter stands for any of its ports.
+bool is_addressable(const model::Fabric& fabric, const model::LidOwners& owners, model::PortRef at) {
+  const model::Node& node = fabric.nodes[at.node];
+  if (at.port == 0 && !node.is_switch()) {
+    return std::ranges::any_of(node.linked_ports(), [&](PortNumber port) {
+      return is_addressable(fabric, owners, {at.node, port});
+    });
+  }
+  const auto& lid = node.end_port(at.port).lid;
+  return lid && !owners.is_shared(*lid) && fabric.is_routable(at);
+}
+
+/// What is unknown of a node, as the start of a sentence; empty if nothing is.
+std::string unknown_of(const model::Fabric& fabric, model::NodeId id) {
+  const auto lacks = [&](const Topic& topic) {
+    const model::Samples* samples = samples_of(fabric, topic);
+    if (samples == nullptr || !samples->reading().applies_to(fabric.nodes[id])) return false;
+    const auto [first, last] = samples->places_of(fabric.key({id}));
+    return first == last;
+  };
+  if (lacks(readings::Firmware::topic)) return "Firmware and sensors";
+  if (lacks(readings::Temperature::topic)) return "Sensors";
+  if (lacks(readings::Fan::topic)) return lacks(readings::Supply::topic) ? "Fans and supplies" : "Fans";
+  return lacks(readings::Supply::topic) ? "Supplies" : "";
+}
+
 }  // namespace
+
+std::vector<std::string> unexamined_in(const model::Fabric& fabric) {
+  std::map<std::string, std::size_t> counts;
+  for (model::NodeId id = 0; id < fabric.nodes.size(); ++id) {
+    if (!is_aggregation_node(fabric.nodes[id])) ++counts[unknown_of(fabric, id)];
+  }
+  std::vector<std::string> sentences;
+  for (const auto& [what, count] : counts) {
+    if (!what.empty()) sentences.push_back(fmt::format("{} are unknown for {}.", what, counted(count, "node")));
+  }
+  return sentences;
+}
 
 void check_coverage(const model::Fabric& fabric, const model::Topics& topics, Findings& out) {
   Failures failures;
@@ -78,28 +122,28 @@ void check_coverage(const model::Fabric& fabric, const model::Topics& topics, Fi
     if (gap.kind == model::Gap::Kind::unread) failures[gap.at.node][gap.what].insert(gap.at.port);
   }
   const model::LidOwners owners(fabric);
-  std::size_t unaddressable = 0;
+  std::set<model::NodeId> unaddressable;
   for (const model::Unread& unread : fabric.unread) {
     // `no_sm` names the SMs that do not answer.
     if (!topics.contains(unread.topic) || (unread.topic == Topic::managers && lacks_sm(fabric))) continue;
     // It need not serve what an adapter does, and its switch's end of the link is read.
     if (is_aggregation_node(fabric.nodes[unread.at.node])) continue;
-    const auto& lid = fabric.nodes[unread.at.node].end_port(unread.at.port).lid;
-    if (unread.topic == Topic::counters && (!lid || owners.of(*lid).size() > 1 || !fabric.is_routable(unread.at))) {
-      ++unaddressable;
+    if (fabric.readings.contains(unread.topic) && !is_addressable(fabric, owners, unread.at)) {
+      unaddressable.insert(unread.at.node);
     } else {
       failures[unread.at.node][unread.why].insert(unread.at.port);
     }
   }
   report_failures(fabric, failures, out);
-  if (unaddressable > 0) {
-    out.push_back({Severity::warning,
-                   "incomplete",
-                   {},
-                   {},
-                   fmt::format("the counters of {} were not read, for want of a LID of their own or an Active link",
-                               counted(unaddressable, "port")),
-                   "mend the SM, the LIDs or the port states, and check again"});
+  if (!unaddressable.empty()) {
+    out.push_back(
+        {Severity::warning,
+         "incomplete",
+         {},
+         {},
+         fmt::format("the counters or sensors of {} were not read, for want of a LID of their own or an Active link",
+                     counted(unaddressable.size(), "node")),
+         "mend the SM, the LIDs or the port states, and check again"});
   }
   report_absent_topics(fabric, topics, out);
 }

@@ -43,6 +43,8 @@ void check_partitions(const model::Fabric& fabric, const Options& options, Findi
 void check_mtus(const model::Fabric& fabric, const Options& options, Findings& out);
 void check_lanes(const model::Fabric& fabric, const Options& options, Findings& out);
 void check_firmware(const model::Fabric& fabric, const Options& options, Findings& out);
+void check_fans(const model::Fabric& fabric, const Options& options, Findings& out);
+void check_supplies(const model::Fabric& fabric, const Options& options, Findings& out);
 void check_temperatures(const model::Fabric& fabric, const Options& options, Findings& out);
 
 /// Reports the sweep's gaps, and what could not be read of `topics`. `out` has the other findings already.

@@ -4,6 +4,7 @@
 
 #include "base/value.h"
 #include "model/fabric.h"
+#include "wire/pma_attributes.h"
 
 namespace ibsh::checks {
 
@@ -49,6 +50,11 @@ model::Topics topics_for(const Options& options);
 
 /// Judges what `fabric` holds, and says what it could not judge. Worst first; places refer to `fabric`.
 std::vector<Finding> run_checks(const model::Fabric& fabric, const Options& options = {});
+
+/// Sentences on the devices that lack a reading, and so were not judged by it.
+std::vector<std::string> unexamined_in(const model::Fabric& fabric);
+/// The built-in codes that `fabric` holds enough for.
+std::vector<std::string> codes_judged_in(const model::Fabric& fabric);
 
 /// Whether any is an error or a warning.
 bool needs_attention(std::span<const Finding> findings);

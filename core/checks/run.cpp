@@ -1,4 +1,7 @@
 #include "checks/family.h"
+#include "readings/counters.h"
+#include "readings/firmware.h"
+#include "readings/sensors.h"
 
 namespace ibsh::checks {
 namespace {
@@ -23,12 +26,14 @@ const std::vector<Family>& families() {
        check_routes},
       {{"multicast_loop", "multicast_split"}, Topic::multicast, check_multicast},
       {{"link_width", "link_speed"}, {}, check_rates},
-      {{"port_errors", "counter_saturated", "counter_reset"}, Topic::counters, check_counters},
+      {{"port_errors", "counter_saturated", "counter_reset"}, readings::Counters::topic, check_counters},
       {{"pkey"}, Topic::p_keys, check_partitions},
       {{"mtu_mismatch"}, Topic::ports, check_mtus},
       {{"vl_mismatch"}, Topic::qos, check_lanes},
-      {{"temperature"}, Topic::temperature, check_temperatures},
-      {{"firmware_mixed"}, Topic::firmware, check_firmware},
+      {{"supply"}, readings::Supply::topic, check_supplies},
+      {{"fan"}, readings::Fan::topic, check_fans},
+      {{"temperature"}, readings::Temperature::topic, check_temperatures},
+      {{"firmware_mixed"}, readings::Firmware::topic, check_firmware},
   };
   return all;
 }
@@ -43,6 +48,15 @@ std::vector<std::string> built_in_codes() {
   std::vector<std::string> codes;
   for (const Family& family : families()) codes.insert(codes.end(), family.codes.begin(), family.codes.end());
   codes.emplace_back("incomplete");
+  return codes;
+}
+
+std::vector<std::string> codes_judged_in(const model::Fabric& fabric) {
+  std::vector<std::string> codes{"incomplete"};
+  for (const Family& family : families()) {
+    if (!family.needs || fabric.topics.contains(*family.needs))
+      codes.insert(codes.end(), family.codes.begin(), family.codes.end());
+  }
   return codes;
 }
 

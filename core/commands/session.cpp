@@ -4,6 +4,7 @@
 
 #include "collect/discovery.h"
 #include "model/files/fabric_file.h"
+#include "readings/catalog.h"
 #include "sim/demo.h"
 #include "sim/twin.h"
 #include "transport/capture.h"
@@ -29,8 +30,9 @@ std::vector<std::string> files_in(const SessionOptions& options) {
 Session::Session(SessionOptions options, Monitor& monitor) : options_(std::move(options)), monitor_(monitor) {
   if (options_.node_name_map) names_ = model::NodeNames(TextFile::read(*options_.node_name_map), monitor);
   if (options_.simulate) {
-    auto simulator =
-        options_.topology ? sim::make_twin(model::read_fabric_file(*options_.topology, monitor)) : sim::make_demo();
+    auto simulator = options_.topology
+                         ? sim::make_twin(model::read_fabric_file(*options_.topology, readings::catalog(), monitor))
+                         : sim::make_demo();
     simulator_ = simulator.get();
     adapters_ = std::move(simulator);
   } else {

@@ -1,23 +1,25 @@
 #include "commands/source.h"
 
-#include "collect/counters.h"
-#include "collect/inventory.h"
+#include "collect/collector.h"
 #include "collect/losses.h"
 #include "collect/settings.h"
 #include "collect/tables.h"
 #include "model/files/fabric_file.h"
+#include "readings/catalog.h"
+#include "readings/counters.h"
 
 namespace ibsh::commands {
 
 using model::Topic;
 
 model::Topics usual_topics() {
-  return {Topic::losses,   Topic::managers,    Topic::counters, Topic::p_keys,
-          Topic::firmware, Topic::temperature, Topic::routes,   Topic::multicast};
+  model::Topics topics = readings::all_topics();
+  topics.insert({Topic::losses, Topic::managers, Topic::p_keys, Topic::routes, Topic::multicast});
+  return topics;
 }
 
 model::Fabric load_fabric(Session& session, const std::string& path) {
-  model::Fabric fabric = model::read_fabric_file(path, session.monitor());
+  model::Fabric fabric = model::read_fabric_file(path, readings::catalog(), session.monitor());
   session.names().apply(fabric);
   return fabric;
 }
@@ -28,14 +30,12 @@ model::Fabric read_fabric(Session& session, const model::Topics& topics) {
   collect::read_settings(session.engine(), session.settings(), fabric, topics);
   collect::read_tables(session.engine(), session.settings(), fabric, topics);
   if (topics.contains(Topic::losses)) collect::survey_losses(session.engine(), fabric);
-  collect::Inventory inventory(session.engine(), fabric, topics);
-  if (topics.contains(Topic::counters)) refresh_counters(session, fabric);
-  inventory.finish();
+  collect::collect(session.engine(), fabric, topics, session.now());
   return fabric;
 }
 
 void refresh_counters(Session& session, model::Fabric& fabric) {
-  collect::read_all_counters(session.engine(), fabric, session.now());
+  collect::collect(session.engine(), fabric, {readings::Counters::topic}, session.now());
 }
 
 model::Fabric fabric_for(Session& session, const Arguments& arguments, const model::Topics& topics) {

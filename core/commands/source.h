@@ -6,7 +6,7 @@ namespace ibsh::commands {
 
 constexpr Option from_option{"from", "FILE", "read a snapshot or a topology file instead of the fabric"};
 
-/// What `check` and `snapshot` read unless they are told otherwise: all but `qos`.
+/// What `snapshot` reads unless it is told otherwise: all but `qos`.
 model::Topics usual_topics();
 
 /// The fabric in a snapshot or a topology file, with the session's node names. It needs no port.

@@ -42,30 +42,4 @@ std::vector<mgmt::Endpoint> named_endpoints(Session& session, std::span<const st
   return endpoints;
 }
 
-std::vector<mgmt::Endpoint> all_endpoints(Session& session, Among among, std::vector<Problem>& problems) {
-  const model::Fabric& fabric = session.current_fabric();
-  std::ranges::move(problems_in(fabric), std::back_inserter(problems));
-  std::vector<unsigned> owners(Lid::permissive + 1);
-  for (const model::Node& node : fabric.nodes) {
-    for (const model::Port& port : node.ports) {
-      for (unsigned offset = 0; port.lid && offset < 1U << port.lmc; ++offset) ++owners[port.lid->value + offset];
-    }
-  }
-  std::vector<mgmt::Endpoint> endpoints;
-  for (const model::NodeId id : fabric.nodes_in_order()) {
-    const model::Node& node = fabric.nodes[id];
-    if (among == Among::switches && !node.is_switch()) continue;
-    const auto port = std::ranges::find_if(node.ports, [](const model::Port& each) { return each.lid.has_value(); });
-    if (port == node.ports.end()) {
-      problems.push_back({node.guid, node.name, {}, no_lid});
-    } else if (owners[port->lid->value] > 1) {
-      problems.push_back({node.guid, node.name, {}, shared(*port->lid)});
-    } else {
-      const mgmt::SmpPath path = node.route ? mgmt::SmpPath(*node.route) : *port->lid;
-      endpoints.push_back({node.guid, node.name, node.is_switch(), path, *port->lid});
-    }
-  }
-  return endpoints;
-}
-
 }  // namespace ibsh::commands

@@ -15,9 +15,4 @@ mgmt::Endpoint endpoint_of(Session& session, const Device& device);
 std::vector<mgmt::Endpoint> named_endpoints(Session& session, std::span<const std::string> targets, Purpose purpose,
                                             std::vector<Problem>& problems);
 
-enum class Among { switches, all_nodes };
-
-/// The devices of the whole fabric, in order. Gaps, and devices without a LID of their own, add to `problems`.
-std::vector<mgmt::Endpoint> all_endpoints(Session& session, Among among, std::vector<Problem>& problems);
-
 }  // namespace ibsh::commands

@@ -5,6 +5,7 @@
 #include "diagnosis/path_filters.h"
 #include "diagnosis/path_reads.h"
 #include "model/lid_owners.h"
+#include "readings/counters.h"
 #include "routing/ends.h"
 #include "wire/mtu.h"
 
@@ -119,11 +120,7 @@ class PathDiagnosis {
 
   /// What `ib check` would say of the ports on the way.
   void judge_links() {
-    for (model::NodeId id = 0; id < fabric_.nodes.size(); ++id) {
-      for (std::size_t number = 0; number < fabric_.nodes[id].ports.size(); ++number) {
-        if (!ports_.contains({id, static_cast<PortNumber>(number)})) fabric_.nodes[id].ports[number].counters.reset();
-      }
-    }
+    keep_only(fabric_, readings::Counters::topic, ports_);
     checks::Findings findings;
     for (const auto check : {checks::check_addresses, checks::check_mtus, checks::check_lane_counts,
                              checks::check_rates, checks::check_counters})
@@ -149,7 +146,8 @@ class PathDiagnosis {
           {Verdict::degraded, "no_sm", "no master SM answers, so new connections cannot look up their path"});
     std::vector<std::string> unread;
     for (const PortRef at : ports_) {
-      if (at.port != 0 && !fabric_.port(at).counters) unread.push_back(fabric_.label(at));
+      if (at.port != 0 && model::row_at<readings::Counters>(fabric_, at) == nullptr)
+        unread.push_back(fabric_.label(at));
     }
     std::ranges::sort(unread);
     if (!unread.empty())

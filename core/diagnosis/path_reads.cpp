@@ -1,7 +1,8 @@
 #include "diagnosis/path_reads.h"
 
-#include "collect/counters.h"
+#include "collect/collector.h"
 #include "collect/tables.h"
+#include "readings/counters.h"
 
 namespace ibsh::diagnosis {
 
@@ -34,7 +35,11 @@ std::vector<Problem> gaps_at(const model::Fabric& fabric, const std::set<PortRef
 
 void read_counters_at(const std::optional<LiveFabric>& live, model::Fabric& fabric, const std::set<PortRef>& ports) {
   if (!live) return;
-  collect::read_all_counters(live->engine, fabric, live->now(), [&](PortRef at) { return ports.contains(at); });
+  std::map<model::NodeId, std::set<PortNumber>> only;
+  for (const PortRef at : ports) {
+    if (at.port != 0) only[at.node].insert(at.port);
+  }
+  collect::collect(live->engine, fabric, {readings::Counters::topic}, live->now(), {.only = only});
 }
 
 }  // namespace ibsh::diagnosis

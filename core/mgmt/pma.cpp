@@ -37,6 +37,11 @@ std::string_view to_string(CounterSet set) {
   return set == CounterSet::narrow ? "PortCounters" : "PortCountersExtended";
 }
 
+std::vector<CounterSet> counter_sets(wire::PmaCapabilities capabilities) {
+  if (capabilities.has_extended()) return {CounterSet::narrow, CounterSet::wide};
+  return {CounterSet::narrow};
+}
+
 engine::Request read_pma_capabilities(Lid lid) { return pma_request(lid, Method::get, ClassPortInfo{}); }
 
 PmaCapabilities pma_capabilities_in(const engine::Reply& reply) {

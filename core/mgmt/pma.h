@@ -16,6 +16,9 @@ enum class CounterSet { narrow, wide };
 /// The attribute's name, for messages.
 std::string_view to_string(CounterSet set);
 
+/// Those that such an agent has.
+std::vector<CounterSet> counter_sets(wire::PmaCapabilities capabilities);
+
 engine::Request read_pma_capabilities(Lid lid);
 wire::PmaCapabilities pma_capabilities_in(const engine::Reply& reply);
 

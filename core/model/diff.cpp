@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "model/cable_changes.h"
 #include "model/name_index.h"
+#include "model/reading.h"
 
 namespace ibsh::model {
 namespace {
@@ -74,13 +75,6 @@ class NodeComparison {
     // The ports of one adapter, as nodes of a port report, have one name between them.
     if (before_.partner(*after_.partner(id)) == id && is_named(was) && is_named(is) && was.name != is.name)
       add(change_at(node_renamed, is), was.name, is.name);
-    if (was.firmware && is.firmware && was.firmware != is.firmware) {
-      const auto text = [&](const Firmware& firmware) {
-        const bool is_other_board = was.firmware->psid != is.firmware->psid;
-        return to_string(firmware.version) + (is_other_board ? fmt::format(" ({})", firmware.psid) : "");
-      };
-      add(change_at(firmware_changed, is), text(*was.firmware), text(*is.firmware));
-    }
     for (unsigned number = 0; number <= (is.is_switch() ? 0U : is.port_count()); ++number)
       compare_lids({id, static_cast<PortNumber>(number)});
   }
@@ -119,10 +113,33 @@ class NodeComparison {
   std::vector<Change>& changes_;
 };
 
+void compare_reading(const Samples& old_rows, const Fabric& before, NodeId old_id, const Fabric& after, NodeId id,
+                     Differences& out) {
+  const Reading& reading = old_rows.reading();
+  const Samples* new_rows = samples_of(after, reading.topic);
+  if (!reading.change || new_rows == nullptr) return;
+  const Node& node = after.nodes[id];
+  for (const PortNumber port : reading.subjects_in(node)) {
+    if (port >= before.nodes[old_id].ports.size()) continue;
+    const auto was = old_rows.places_of(before.key({old_id, port}));
+    const auto is = new_rows->places_of(after.key({id, port}));
+    if (was.first == was.second) continue;
+    if (is.first == is.second) {
+      out.unread_after.readings[reading.change->noun].push_back(port == 0 ? node.name : after.label({id, port}));
+    } else if (is_same_device(before.nodes[old_id], node)) {
+      const auto texts = reading.change->describe(old_rows.row(was.first), new_rows->row(is.first));
+      if (!texts) continue;
+      out.changes.push_back({reading_changed, node.guid, node.name, port == 0 ? std::nullopt : std::optional(port),
+                             texts->first, texts->second});
+      out.changes.back().declared_name = reading.change->name;
+    }
+  }
+}
+
 }  // namespace
 
-std::string_view to_string(Change::Kind kind) {
-  switch (kind) {
+std::string_view name_of(const Change& change) {
+  switch (change.kind) {
     case node_removed: return "node_removed";
     case link_removed: return "link_removed";
     case link_degraded: return "link_degraded";
@@ -132,7 +149,7 @@ std::string_view to_string(Change::Kind kind) {
     case link_added: return "link_added";
     case link_improved: return "link_improved";
     case node_renamed: return "node_renamed";
-    case firmware_changed: return "firmware_changed";
+    case reading_changed: return change.declared_name;
     case lid_changed: break;
   }
   return "lid_changed";
@@ -154,8 +171,7 @@ Differences compare(const Fabric& before, const Fabric& after) {
     const auto partner = new_side.partner(id);
     if (!partner) continue;
     nodes.compare(id);
-    if (before.nodes[*partner].firmware && !after.nodes[id].firmware && after.topics.contains(Topic::firmware))
-      out.unread_after.firmware.push_back(after.nodes[id].name);
+    for (const auto& entry : before.readings) compare_reading(*entry.second, before, *partner, after, id, out);
   }
   std::ranges::stable_sort(out.changes, {}, &Change::kind);
   return out;

@@ -17,7 +17,7 @@ struct Change {
     link_added,
     link_improved,
     node_renamed,
-    firmware_changed,
+    reading_changed,  ///< its declaration names it
     lid_changed,
   };
 
@@ -30,16 +30,18 @@ struct Change {
   std::optional<Guid> peer_guid;
   std::optional<std::string> peer_name;
   std::optional<PortNumber> peer_port;
+  std::string_view declared_name;
 };
 
-std::string_view to_string(Change::Kind kind);
+std::string_view name_of(const Change& change);
 
 /// What one fabric has, where the other could not be read.
 struct Unseen {
   std::vector<std::string> nodes;
-  std::vector<std::string> cables;    ///< between nodes that both have
-  std::vector<std::string> rates;     ///< of cables that both have
-  std::vector<std::string> firmware;  ///< of nodes that both have, though it was asked for
+  std::vector<std::string> cables;  ///< between nodes that both have
+  std::vector<std::string> rates;   ///< of cables that both have
+  /// By a reading's noun, such as "firmware version": the subjects that both have, though it was asked for.
+  std::map<std::string_view, std::vector<std::string>> readings;
 };
 
 struct Differences {

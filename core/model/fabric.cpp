@@ -22,6 +22,11 @@ void Fabric::connect(PortRef a, PortRef b) {
   port(b).peer = a;
 }
 
+void Fabric::number_twins() {
+  std::map<Guid, std::uint16_t> seen;
+  for (Node& node : nodes) node.twin = seen[node.guid]++;
+}
+
 std::vector<NodeId> Fabric::nodes_in_order() const {
   std::vector<NodeId> order(nodes.size());
   std::iota(order.begin(), order.end(), 0);

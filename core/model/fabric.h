@@ -1,14 +1,15 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
-#include <set>
-
 #include <string>
 #include <vector>
 
+#include "base/error.h"
 #include "base/ids.h"
-#include "model/readings.h"
+#include "model/settings.h"
+#include "model/topic.h"
 #include "wire/link_rate.h"
 
 namespace ibsh::model {
@@ -22,21 +23,31 @@ struct PortRef {
   auto operator<=>(const PortRef&) const = default;
 };
 
+/// A port, or with number 0 a node, in terms that stay the same from sweep to sweep.
+struct PortKey {
+  Guid node;
+  std::uint16_t twin = 0;
+  PortNumber port = 0;
+  std::uint8_t plane = 0;
+  auto operator<=>(const PortKey&) const = default;
+};
+
 /// Whatever was not read is absent.
 struct Port {
   std::optional<PortRef> peer;
   std::optional<Guid> guid;  ///< end ports only: those of adapters and routers, and port 0 of a switch
   std::optional<Lid> lid;    ///< end ports only
   std::uint8_t lmc = 0;
+  std::uint8_t plane = 0;  ///< from 1, where one cable has several
   wire::Rate rate;
-  std::optional<wire::PortInfo> info;        ///< as read, but for its M_Key
-  std::shared_ptr<const Counters> counters;  ///< linked ports only
+  std::optional<wire::PortInfo> info;  ///< as read, but for its M_Key
   std::optional<Manager> manager;
   std::optional<std::vector<std::uint16_t>> p_keys;  ///< the table, without the empty entries at its end
   std::shared_ptr<const Qos> qos;
 };
 
 struct Forwarding;
+class Samples;
 
 struct Node {
   Guid guid;
@@ -44,14 +55,13 @@ struct Node {
   wire::NodeType type = wire::NodeType::ca;
   std::optional<std::uint32_t> vendor_id;
   std::optional<std::uint16_t> device_id;
-  std::optional<std::uint16_t> p_key_capacity;  ///< of each end port
-  std::optional<std::string> description;       ///< the device's bytes
-  std::string name;                             ///< printable: see NodeNames
-  std::vector<Port> ports;                      ///< by number, so there is always a port 0
-  std::optional<DirectedRoute> route;           ///< how a sweep reached it
-  std::optional<Firmware> firmware;
-  std::vector<Temperature> temperatures;
+  std::optional<std::uint16_t> p_key_capacity;   ///< of each end port
+  std::optional<std::string> description;        ///< the device's bytes
+  std::string name;                              ///< printable: see NodeNames
+  std::vector<Port> ports;                       ///< by number, so there is always a port 0
+  std::optional<DirectedRoute> route;            ///< how a sweep reached it
   std::shared_ptr<const Forwarding> forwarding;  ///< a switch's tables: see forwarding.h
+  std::uint16_t twin = 0;                        ///< how many earlier nodes have its GUID
 
   bool is_switch() const { return type == wire::NodeType::switch_node; }
   PortNumber port_count() const { return static_cast<PortNumber>(ports.size() - 1); }
@@ -86,8 +96,9 @@ std::string to_string(Gap::Kind kind);
 /// A failure to read more than the topology. It hides no node and no link.
 struct Unread {
   PortRef at;
-  Topic topic = Topic::counters;
+  Topic topic;
   std::string why;
+  ErrorKind kind = ErrorKind::status;  ///< not kept in snapshots
 };
 
 /// Probes that were lost on their way in by this port, though the way up to its cable lost none.
@@ -98,13 +109,12 @@ struct Loss {
   bool is_whole_node = false;  ///< its other ways in lose them too
 };
 
-using Topics = std::set<Topic>;
-
 struct Fabric {
   std::vector<Node> nodes;
   PortRef origin;         ///< the local port
   std::vector<Gap> gaps;  ///< if there are any, the rest is partial
   Topics topics;          ///< what the reading tried to cover; nothing, in a topology file
+  std::map<Topic, std::shared_ptr<const Samples>> readings;  ///< see samples.h
   std::vector<Unread> unread;
   std::vector<Loss> losses;
   std::optional<Timestamp> taken_at;
@@ -112,7 +122,10 @@ struct Fabric {
 
   Port& port(PortRef at) { return nodes[at.node].ports[at.port]; }
   const Port& port(PortRef at) const { return nodes[at.node].ports[at.port]; }
+  PortKey key(PortRef at) const { return {nodes[at.node].guid, nodes[at.node].twin, at.port, port(at).plane}; }
   void connect(PortRef a, PortRef b);
+  /// Sets each node's `twin`, so that no two ports have one key.
+  void number_twins();
 
   /// Switches first, then by name, with numbers in names in numeric order.
   std::vector<NodeId> nodes_in_order() const;

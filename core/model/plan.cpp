@@ -131,13 +131,13 @@ void adopt_identities(Fabric& plan, const Fabric& actual) {
   std::map<Guid, const Node*> unclaimed;
   for (const Node& node : actual.nodes) unclaimed[node.guid] = &node;
   std::vector<std::pair<Node*, Guid>> strangers;
+  plan.readings.clear();
   for (Node& node : plan.nodes) {
     const auto namesakes = index.find(node.name);
     for (const NodeId id : namesakes) unclaimed.erase(actual.nodes[id].guid);
     if (namesakes.empty()) strangers.emplace_back(&node, node.guid);
     node.guid = namesakes.size() == 1 ? actual.nodes[namesakes.front()].guid : no_guid;
     if (namesakes.size() == 1) node.name = actual.nodes[namesakes.front()].name;
-    node.firmware.reset();
     for (Port& port : node.ports) port = {.peer = port.peer, .rate = port.rate};
   }
   // A name that is gone, on a GUID that is still there, was changed.

@@ -17,6 +17,11 @@ std::string Exposition::labels(const Record& record) {
   return out;
 }
 
+std::string Exposition::joined(const std::string& first, const Record& more) {
+  const std::string rest = labels(more);
+  return rest.empty() ? first : first + ',' + rest;
+}
+
 void Exposition::add(const std::string& name, std::string_view help, std::string_view labels, const Value& value) {
   if (value.is_unknown()) return;
   std::string& family = families_[name];

@@ -4,7 +4,11 @@
 
 #include <algorithm>
 
+#include "checks/family.h"
+#include "readings/firmware.h"
+#include "readings/sensors.h"
 #include "report/exposition.h"
+#include "report/reading_metrics.h"
 #include "report/wording.h"
 
 namespace ibsh::report {
@@ -13,11 +17,6 @@ namespace {
 using model::Fabric;
 using model::Node;
 
-std::string joined(const std::string& labels, const Record& more) {
-  const std::string rest = Exposition::labels(more);
-  return rest.empty() ? labels : labels + ',' + rest;
-}
-
 template <class State>
 Value code_of(const std::optional<State>& state) {
   return state ? Value(static_cast<unsigned>(*state)) : Value();
@@ -25,53 +24,55 @@ Value code_of(const std::optional<State>& state) {
 
 constexpr std::string_view state_help = "The port's state: 1 Down, 2 Init, 3 Armed, 4 Active.";
 
-void add_counters(Exposition& out, const std::string& labels, const model::CounterValues& values) {
-  static const auto families = [] {
-    std::vector<std::pair<std::string, std::string>> all;
-    for (const wire::Counter& counter : wire::counters()) {
-      all.emplace_back(
-          fmt::format("ibsh_port_{}_total", counter.name),
-          fmt::format("{}{}.", counter.spec_name, counter.kind == wire::Counter::Kind::data ? ", in bytes" : ""));
-    }
-    return all;
-  }();
-  for (std::size_t i = 0; i < wire::counter_count; ++i) {
-    if (!values[i]) continue;
-    out.add(families[i].first, families[i].second, labels, values[i]->count);
-    if (!values[i]->saturated) continue;
-    out.add("ibsh_port_saturated", "Present for a counter that is stuck at its maximum, and counts no more.",
-            joined(labels, {{"counter", wire::counters()[i].name}}), 1U);
-  }
-}
-
 void add_port(Exposition& out, const Fabric& fabric, model::PortRef at, const std::string& node_labels) {
   const model::Port& port = fabric.port(at);
-  const std::string labels = joined(node_labels, {{"port", at.port}});
+  const std::string labels = Exposition::joined(node_labels, {{"port", at.port}});
   const wire::Rate rate = port.peer ? rate_of(fabric, {at, *port.peer}) : port.rate;
   Record facts{{"width", name_of(rate.width)}, {"speed", name_of(rate.speed)}};
   if (port.peer) {
     const Node& peer = fabric.nodes[port.peer->node];
     facts.insert(facts.end(), {{"peer_guid", peer.guid}, {"peer_name", peer.name}, {"peer_port", port.peer->port}});
   }
-  out.add("ibsh_port_info", "A linked port, its rate and its other end.", joined(labels, facts), 1U);
+  out.add("ibsh_port_info", "A linked port, its rate and its other end.", Exposition::joined(labels, facts), 1U);
   out.add("ibsh_port_capacity_bytes_per_second", "What the link can carry each way.", labels, bytes_per_second(rate));
   if (port.info) out.add("ibsh_port_state", state_help, labels, static_cast<unsigned>(wire::state_of(*port.info)));
-  if (port.counters) add_counters(out, labels, port.counters->values);
 }
 
-void add_node(Exposition& out, const Fabric& fabric, model::NodeId id, unsigned copy) {
+void add_node(Exposition& out, const Fabric& fabric, model::NodeId id, unsigned copy,
+              std::span<const ReadingMetrics> all_readings) {
   const Node& node = fabric.nodes[id];
   // Two samples with the same labels would make a collector drop the file.
   const std::string labels =
       Exposition::labels({{"guid", node.guid}, {"name", node.name}, {"twin", copy > 1 ? Value(copy) : Value()}});
   Record facts{{"type", to_string(node.type)}};
-  if (node.firmware)
-    facts.insert(facts.end(), {{"psid", node.firmware->psid}, {"firmware", to_string(node.firmware->version)}});
-  out.add("ibsh_node_info", "A node, its kind and its firmware.", joined(labels, facts), 1U);
-  const auto hottest = std::ranges::max_element(node.temperatures, {}, &model::Temperature::celsius);
-  if (hottest != node.temperatures.end())
-    out.add("ibsh_node_temperature_celsius", "The node's hottest sensor.", labels, hottest->celsius);
+  if (const auto* firmware = model::row_at<readings::Firmware>(fabric, {id}))
+    facts.insert(facts.end(), {{"psid", firmware->psid}, {"firmware", to_string(firmware->version)}});
+  out.add("ibsh_node_info", "A node, its kind and its firmware.", Exposition::joined(labels, facts), 1U);
+  out.add("ibsh_node_temperature_celsius", "The node's hottest sensor.", labels, readings::hottest(fabric, id));
   for (const PortNumber number : node.linked_ports()) add_port(out, fabric, {id, number}, labels);
+  for (std::size_t number = 0; number < node.ports.size(); ++number) {
+    const model::PortRef at{id, static_cast<PortNumber>(number)};
+    const std::string with_port = Exposition::joined(labels, {{"port", at.port}});
+    for (const ReadingMetrics& each : all_readings) each.add(out, fabric.key(at), number == 0 ? labels : with_port);
+    if (const auto& manager = fabric.port(at).manager) {
+      out.add("ibsh_sm_state", "An SM's state: 0 not active, 1 discovering, 2 standby, 3 master.", with_port,
+              static_cast<unsigned>(manager->state));
+      out.add("ibsh_sm_priority", "An SM's priority.", with_port, manager->priority);
+    }
+  }
+}
+
+/// Zero for a code that was judged, so that an alert can tell a mended fault from one that was not looked for.
+void add_findings(Exposition& out, const Fabric& fabric) {
+  std::map<std::string, std::size_t> counts;
+  for (const std::string& code : checks::codes_judged_in(fabric)) counts[code] = 0;
+  for (const checks::Finding& finding : checks::run_checks(fabric)) {
+    if (finding.severity != checks::Severity::info) ++counts[finding.code];
+  }
+  for (const auto& [code, count] : counts)
+    out.add("ibsh_findings", "The errors and warnings of `ib check`.", Exposition::labels({{"code", code}}), count);
+  if (fabric.topics.contains(model::Topic::managers))
+    out.add("ibsh_sm_masters", "How many SMs answer as master.", "", checks::masters(fabric).size());
 }
 
 /// Older drivers keep the 64-bit form in a folder of its own.
@@ -89,9 +90,9 @@ Value data_bytes(const host::Port& port, std::string_view direction) {
 void add_host_port(Exposition& out, const host::Device& device, const host::Port& port) {
   const std::string labels = Exposition::labels({{"device", device.name}, {"port", port.number}});
   out.add("ibsh_host_port_info", "A local port, its link layer and its rate.",
-          joined(labels, {{"link_layer", port.link_layer},
-                          {"width", name_of(port.rate.width)},
-                          {"speed", name_of(port.rate.speed)}}),
+          Exposition::joined(labels, {{"link_layer", port.link_layer},
+                                      {"width", name_of(port.rate.width)},
+                                      {"speed", name_of(port.rate.speed)}}),
           1U);
   out.add("ibsh_host_port_state", state_help, labels, code_of(port.state));
   out.add("ibsh_host_port_physical_state", "The port's physical state: 2 Polling, 3 Disabled, 5 LinkUp.", labels,
@@ -106,7 +107,7 @@ void add_host_port(Exposition& out, const host::Device& device, const host::Port
       // That file is a setting: for how long the kernel caches the others.
       if (name == "lifespan") continue;
       out.add("ibsh_host_port_events_total", "Each counter in sysfs, by the kernel's name and in its unit.",
-              joined(labels, {{"group", host::counter_groups[group]}, {"counter", name}}), count);
+              Exposition::joined(labels, {{"group", host::counter_groups[group]}, {"counter", name}}), count);
     }
   }
 }
@@ -129,7 +130,10 @@ std::string fabric_metrics(const Fabric* fabric) {
             static_cast<std::size_t>(std::ranges::count(fabric->nodes, type, &Node::type)));
   }
   const auto copies = copy_numbers(*fabric);
-  for (const model::NodeId id : fabric->nodes_in_order()) add_node(out, *fabric, id, copies[id]);
+  std::vector<ReadingMetrics> all_readings;
+  for (const auto& entry : fabric->readings) all_readings.emplace_back(*entry.second);
+  for (const model::NodeId id : fabric->nodes_in_order()) add_node(out, *fabric, id, copies[id], all_readings);
+  add_findings(out, *fabric);
   return out.text();
 }
 

@@ -9,6 +9,10 @@
 #include "base/text.h"
 #include "model/traits.h"
 #include "page_parts.h"
+#include "readings/counters.h"
+#include "readings/firmware.h"
+#include "readings/sensors.h"
+#include "report/details.h"
 #include "report/picture.h"
 #include "report/wording.h"
 
@@ -73,10 +77,10 @@ std::string finding_rows(const Fabric& fabric, std::span<const Finding> findings
 Value errors_on(const Fabric& fabric, const model::Link& link) {
   model::CounterValue sum;
   for (const model::PortRef end : {link.a, link.b}) {
-    const auto& counters = fabric.port(end).counters;
+    const auto* counters = model::row_at<readings::Counters>(fabric, end);
     for (std::size_t i = 0; i < wire::counter_count; ++i) {
       const wire::Counter& counter = wire::counters()[i];
-      const auto value = counters ? counters->values[i] : std::nullopt;
+      const auto value = counters != nullptr ? counters->values[i] : std::nullopt;
       if (counter.kind != wire::Counter::Kind::error || (!value && counter.needs != 0)) continue;
       if (!value) return {};
       sum = {sum.count + std::min(value->count, UINT64_MAX - sum.count), sum.saturated || value->saturated};
@@ -121,11 +125,12 @@ std::string node_rows(const Fabric& fabric) {
     for (const model::Port& port : node.ports) {
       if (port.lid) lids.emplace_back(*port.lid);
     }
-    const auto hottest = std::ranges::max_element(node.temperatures, {}, &model::Temperature::celsius);
+    const auto* firmware = model::row_at<readings::Firmware>(fabric, {id});
+    const auto hottest = readings::hottest(fabric, id);
     rows.push_back(
         row_html("", {node.name, to_string(node.type), node.guid, lids, node.linked_ports().size(), node.port_count(),
-                      node.firmware ? node.firmware->psid : "", node.firmware ? to_string(node.firmware->version) : "",
-                      hottest != node.temperatures.end() ? Value(hottest->celsius) : Value("")}));
+                      firmware != nullptr ? firmware->psid : "",
+                      firmware != nullptr ? to_string(firmware->version) : "", hottest ? Value(hottest) : Value("")}));
   }
   return table_body(rows);
 }
@@ -184,6 +189,7 @@ std::string to_html(Fabric fabric, std::span<const Finding> findings, std::strin
                  {"rates", rate_list(fabric)},
                  {"findings_hidden", findings.empty() ? " hidden" : ""},
                  {"finding_rows", finding_rows(fabric, findings)},
+                 {"details", finding_details(fabric, findings)},
                  {"picture", draw_fabric(fabric, findings)},
                  {"link_rows", link_rows(fabric, findings)},
                  {"node_rows", node_rows(fabric)}});

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "model/counter_growth.h"
 #include "model/pairing.h"
+#include "readings/counters.h"
 #include "report/wording.h"
 
 namespace ibsh::report {
@@ -23,9 +23,10 @@ struct PortRates {
 };
 
 PortRates port_rates(const Fabric& before, const Fabric& after, PortRef at, std::vector<std::string>& notes) {
-  const auto& first = before.port(at).counters;
-  const auto& second = after.port(at).counters;
-  const auto growth = first && second ? growth_between(*first, *second) : model::CounterGrowth{};
+  const auto* first = model::row_at<readings::Counters>(before, at);
+  const auto* second = model::row_at<readings::Counters>(after, at);
+  const auto growth =
+      first != nullptr && second != nullptr ? growth_between(*first, *second) : readings::CounterGrowth{};
   // After a reset, even a counter that has not fallen may have started again.
   if (growth.seconds <= 0 || growth.was_reset) {
     notes.push_back(fmt::format("{} {}", after.label(at), growth.was_reset ? "was reset" : "is unread"));
@@ -34,7 +35,7 @@ PortRates port_rates(const Fabric& before, const Fabric& after, PortRef at, std:
   PortRates rates{.has_all_errors = true};
   for (std::size_t i = 0; i < wire::counter_count; ++i) {
     const Counter& counter = wire::counters()[i];
-    const auto& value = growth.values[i];
+    const auto value = growth.values[i];
     const bool is_stuck = value && value->saturated;
     if (value && !is_stuck) rates.values[i] = static_cast<double>(value->count) / growth.seconds;
     const bool is_error = counter.kind == Counter::Kind::error;

@@ -44,7 +44,8 @@ bool strikes(std::optional<Trigger>& trigger) {
 Board::Board(std::uint16_t pci_id, bool is_switch)
     : psid(is_switch ? "MT_0000000063" : "MT_0000000222"),
       version(is_switch ? FirmwareVersion{27, 2008, 1000} : FirmwareVersion{20, 31, 1014}),
-      hardware_id(is_switch ? quantum : connectx6) {
+      hardware_id(is_switch ? quantum : connectx6),
+      environment(is_switch) {
   const wire::ChipModel* model = wire::find_chip_model(&wire::ChipModel::pci_id, pci_id);
   if (model == nullptr) return;
   hardware_id = model->hardware_id;

@@ -1,22 +1,25 @@
 #pragma once
 
-#include <array>
-#include <cstdint>
 #include <map>
 
-#include "base/ids.h"
+#include "readings/sensors.h"
+#include "wire/product_register.h"
 
 namespace ibsh::sim {
 
-/// What a device's sensors read. An adapter has only the first temperature.
+/// What a device's sensors read, as rows of the readings. A kind with no rows is one that the device lacks.
 struct Environment {
-  static constexpr double temperature_limit = 105;
+  explicit Environment(bool is_switch = false);
 
-  std::array<double, 2> celsius{52, 31.5};  ///< the chip and the air
-  std::array<double, 2> celsius_limit{temperature_limit, temperature_limit};
-  std::array<std::uint16_t, 4> fan_rpm{6400, 5500, 6400, 5500};
-  std::array<bool, 2> is_supply_good{true, true};
+  std::vector<readings::Temperature> temperatures;
+  std::vector<readings::Fan> fans;
+  std::vector<readings::Supply> supplies;                       ///< one without a serial number gets one from the GUID
+  std::optional<wire::Msgi> label;                              ///< if it is not made from the GUID
+  std::map<std::uint16_t, std::vector<std::uint8_t>> recorded;  ///< by id: registers that read as they were given
   std::map<PortNumber, double> received_dbm;  ///< for the ports whose light level is not the usual one
 };
+
+/// Gives a twin's device the readings that were saved of its node.
+void restore_environment(Environment& environment, const model::Fabric& saved, model::NodeId id);
 
 }  // namespace ibsh::sim

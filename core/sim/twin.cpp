@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "readings/counters.h"
+#include "readings/firmware.h"
 #include "sim/switch_tables.h"
 #include "wire/vendor.h"
 
@@ -26,7 +28,7 @@ void add_stand_ins(model::Fabric& fabric) {
 }
 
 /// The agent that has the counters that were read, at widths at which the same ones are saturated.
-PmaCapabilities capabilities_for(const model::CounterValues& values) {
+PmaCapabilities capabilities_for(const readings::CounterValues& values) {
   PmaCapabilities capabilities;
   bool has_narrow_traffic = false;
   for (std::size_t i = 0; i < counter_count; ++i) {
@@ -45,11 +47,11 @@ PmaCapabilities capabilities_for(const model::CounterValues& values) {
   return capabilities;
 }
 
-void restore_counters(Device& device, const model::Node& node) {
+void restore_counters(Device& device, const model::Fabric& fabric, NodeId id) {
   std::optional<PmaCapabilities> agent;
-  for (std::size_t number = 0; number < node.ports.size(); ++number) {
-    const auto& saved = node.ports[number].counters;
-    if (!saved) continue;
+  for (std::size_t number = 0; number < device.ports.size(); ++number) {
+    const auto* saved = model::row_at<readings::Counters>(fabric, {id, static_cast<PortNumber>(number)});
+    if (saved == nullptr) continue;
     for (std::size_t i = 0; i < counter_count; ++i) {
       const std::uint64_t unit = counters()[i].kind == Counter::Kind::data ? bytes_per_data_unit : 1;
       device.ports[number].counters[i] = saved->values[i].value_or(model::CounterValue{}).count / unit;
@@ -89,17 +91,13 @@ void restore_tables(Device& device, PortNumber number, const model::Port& port) 
   if (port.qos->high) store_table<VlArbBlock>(device, number, first_high_vl_arb_block, *port.qos->high);
 }
 
-void restore_board(Board& board, const model::Node& node) {
-  board.answers_vendor_mads = node.firmware.has_value();
-  if (!node.firmware) return;
-  board.psid = node.firmware->psid.substr(0, sizeof(GeneralInfo::psid));
-  board.version = node.firmware->version;
-  // It has fewer sensors than a real device may, and the hottest matter most.
-  std::vector<model::Temperature> sensors = node.temperatures;
-  auto& celsius = board.environment.celsius;
-  if (sensors.size() > (node.is_switch() ? celsius.size() : 1))
-    std::ranges::sort(sensors, std::greater(), &model::Temperature::celsius);
-  for (std::size_t i = 0; i < std::min(sensors.size(), celsius.size()); ++i) celsius[i] = sensors[i].celsius;
+void restore_board(Board& board, const model::Fabric& saved, NodeId id) {
+  const auto* firmware = model::row_at<readings::Firmware>(saved, {id});
+  board.answers_vendor_mads = firmware != nullptr;
+  if (firmware == nullptr) return;
+  board.psid = firmware->psid.substr(0, sizeof(GeneralInfo::psid));
+  board.version = firmware->version;
+  restore_environment(board.environment, saved, id);
 }
 
 void restore_port_infos(Network& network) {
@@ -131,12 +129,12 @@ std::unique_ptr<Simulator> make_twin(model::Fabric fabric) {
     Device& device = network.device(id);
     device.faults.silent = id >= real_nodes;
     device.node_info.partition_cap = node.p_key_capacity.value_or(device.node_info.partition_cap);
-    restore_counters(device, node);
+    restore_counters(device, saved, id);
     if (node.forwarding) {
       program_lft(device, *node.forwarding);
       program_mft(device, *node.forwarding);
     }
-    if (saved.topics.contains(model::Topic::firmware)) restore_board(device.board, node);
+    if (saved.topics.contains(readings::Firmware::topic)) restore_board(device.board, saved, id);
     for (std::size_t number = 0; number < node.ports.size(); ++number)
       restore_tables(device, static_cast<PortNumber>(number), node.ports[number]);
   }

@@ -69,6 +69,7 @@ struct SupplyStatus {
   static constexpr unsigned present = 5;
   static constexpr unsigned output_good = 1;
   static constexpr unsigned fan_good = 2;
+  static constexpr unsigned fan_also_good = 3;  ///< as some healthy supplies say
   Be32 state;
   Be32 fan_state;
   Be32 power;

@@ -4,10 +4,8 @@
 #include <unistd.h>
 
 #include "checks/finding.h"
-#include "collect/cables.h"
-#include "collect/counters.h"
+#include "collect/collector.h"
 #include "collect/discovery.h"
-#include "collect/inventory.h"
 #include "collect/settings.h"
 #include "collect/tables.h"
 #include "firmware/backup.h"
@@ -17,6 +15,7 @@
 #include "model/files/table_file.h"
 #include "model/files/topology.h"
 #include "model/plan.h"
+#include "readings/catalog.h"
 #include "report/export.h"
 #include "report/metrics.h"
 #include "report/page.h"
@@ -85,15 +84,11 @@ class Tamperer : public transport::Transport {
 model::Fabric sweep(Bytes edits) {
   const auto simulator = small_fabric();
   engine::Engine engine(std::make_unique<Tamperer>(simulator->open(simulator->ports().front()), edits), {}, {}, quiet);
-  const model::Topics topics{Topic::managers, Topic::p_keys,    Topic::qos,
-                             Topic::routes,   Topic::multicast, Topic::temperature};
+  const model::Topics topics{Topic::managers, Topic::p_keys, Topic::qos, Topic::routes, Topic::multicast};
   model::Fabric fabric = collect::discover(engine, {}, {});
   collect::read_settings(engine, {}, fabric, topics);
   collect::read_tables(engine, {}, fabric, topics);
-  collect::Inventory(engine, fabric, topics).finish();
-  collect::read_all_counters(engine, fabric, {});
-  const mgmt::RegisterClient registers(engine, DirectedRoute().then(1), std::nullopt);
-  run_one(engine, collect::read_cables(registers, true, {2}), "");
+  collect::collect(engine, fabric, readings::all_topics(), {});
   return fabric;
 }
 
@@ -123,7 +118,7 @@ void feed_plan(Bytes bytes) {
 }
 
 void feed_snapshot(Bytes bytes) {
-  const model::Fabric fabric = model::read_snapshot(file_of(bytes));
+  const model::Fabric fabric = model::read_snapshot(file_of(bytes), readings::catalog());
   use(fabric);
   sim::make_twin(fabric)->ports();
 }
@@ -151,7 +146,7 @@ void feed_replies(Bytes bytes) {
   TextFile saved{"saved"};
   write_snapshot(fabric, [&](std::string_view piece) { saved.content += piece; });
   try {
-    model::read_snapshot(saved);
+    model::read_snapshot(saved, readings::catalog());
   } catch (const Error& error) {
     throw std::logic_error(fmt::format("what was read cannot be saved and opened: {}", error.what()));
   }

@@ -20,7 +20,6 @@ std::vector<Command> check_commands() {
   static const std::string details =
       "It changes nothing. Each fault gives one finding, worst first, with a next step. As a command it exits with 1 "
       "if there is an error or a warning. It cannot know of a node or a cable that is gone: `ib diff` shows those. "
-      "Fans and supplies are for `ib sensors`, and light levels for `ib cable`. "
       "The codes are " +
       join(checks::built_in_codes(), ", ") + ".";
   std::vector<Option> options = checkup_options();

@@ -6,14 +6,14 @@
 #include "commands/fabric/finding_rows.h"
 #include "commands/fabric/site_checks.h"
 #include "commands/source.h"
-#include "model/traits.h"
+#include "readings/counters.h"
+#include "readings/firmware.h"
 
 namespace ibsh::commands {
 namespace {
 
 using checks::Finding;
 using model::Fabric;
-using model::Topic;
 using Codes = std::set<std::string, std::less<>>;
 
 Codes codes_in(const Arguments& arguments, std::string_view option, std::span<const std::string> known) {
@@ -27,7 +27,7 @@ Codes codes_in(const Arguments& arguments, std::string_view option, std::span<co
 
 Fabric load_baseline(Session& session, const std::string& path) {
   Fabric baseline = load_fabric(session, path);
-  if (!baseline.topics.contains(Topic::counters) || !baseline.taken_at)
+  if (!baseline.topics.contains(readings::Counters::topic) || !baseline.taken_at)
     fail(ErrorKind::file, "{} has no counters: -since needs a file from `ib snapshot`", printable(path));
   return baseline;
 }
@@ -47,7 +47,7 @@ struct Plan {
       (tells_of_gaps(code) ? unlisted : options.skipped).insert(code);
     }
     if (site && std::ranges::any_of(site->codes(), [&](const auto& code) { return !options.skipped.contains(code); }))
-      options.further_topics = {Topic::counters, Topic::firmware};
+      options.further_topics = {readings::Counters::topic, readings::Firmware::topic};
     options.judges_qos = arguments.has("qos") || only.contains("vl_mismatch");
     if (const auto rate = arguments.option("expect")) options.expected = wire::parse_rate(*rate);
     if (const auto path = arguments.option("thresholds"))
@@ -72,7 +72,7 @@ Fabric read_for(Session& session, const Arguments& arguments, Plan& plan) {
   if (plan.baseline && plan.baseline->taken_at > fabric.taken_at)
     fail(ErrorKind::value,
          "the -since snapshot is newer than what it is compared with: are the files swapped, or is a clock wrong?");
-  if (plan.interval && topics.contains(Topic::counters)) {
+  if (plan.interval && topics.contains(readings::Counters::topic)) {
     plan.baseline = fabric;
     session.pause(*plan.interval);
     refresh_counters(session, fabric);
@@ -93,19 +93,7 @@ std::vector<Problem> take_unlisted(const Fabric& fabric, const Codes& unlisted, 
 std::vector<std::string> caveats_on(const Fabric& fabric, std::size_t silenced) {
   std::vector<std::string> caveats;
   if (silenced > 0) caveats.push_back(fmt::format("{} silenced.", counted(silenced, "finding")));
-  std::size_t mute = 0;
-  std::size_t without_sensor = 0;
-  for (const model::Node& node : fabric.nodes) {
-    if (is_aggregation_node(node)) continue;
-    if (!node.firmware && fabric.topics.contains(Topic::firmware)) {
-      ++mute;
-    } else if (node.temperatures.empty() && fabric.topics.contains(Topic::temperature)) {
-      ++without_sensor;
-    }
-  }
-  if (mute > 0) caveats.push_back(fmt::format("Firmware and temperature are unknown for {}.", counted(mute, "node")));
-  if (without_sensor > 0)
-    caveats.push_back(fmt::format("Temperature is unknown for {}.", counted(without_sensor, "node")));
+  std::ranges::move(checks::unexamined_in(fabric), std::back_inserter(caveats));
   return caveats;
 }
 

@@ -6,6 +6,7 @@
 #include "model/files/fabric_file.h"
 #include "model/files/topology.h"
 #include "model/plan.h"
+#include "model/reading.h"
 
 namespace ibsh::commands {
 namespace {
@@ -42,9 +43,11 @@ Operand load(Session& session, const std::string& path) {
 }
 
 Operand read_live(Session& session, const Operand& old) {
-  const bool has_firmware =
-      std::ranges::any_of(old.fabric.nodes, [](const auto& node) { return node.firmware.has_value(); });
-  return {"the fabric", read_fabric(session, has_firmware ? model::Topics{model::Topic::firmware} : model::Topics{})};
+  model::Topics compared;
+  for (const auto& [topic, samples] : old.fabric.readings) {
+    if (samples->reading().change && !samples->keys().empty()) compared.insert(topic);
+  }
+  return {"the fabric", read_fabric(session, compared)};
 }
 
 void treat_as_plan(Operand& plan, const Operand& actual, Monitor& monitor) {
@@ -64,11 +67,13 @@ void add_problems(std::vector<Problem>& problems, const Operand& operand, const 
   };
   for (const model::Gap& gap : fabric.gaps) add(gap.at, gap.what);
   for (const model::Unread& unread : fabric.unread) {
-    if (unread.topic == model::Topic::firmware) add(unread.at, unread.why);
+    const model::Samples* samples = samples_of(fabric, unread.topic);
+    if (samples != nullptr && samples->reading().change) add(unread.at, unread.why);
   }
-  for (const auto& [names, noun] :
-       {std::pair(std::span(unseen.nodes), "node"), std::pair(std::span(unseen.cables), "cable"),
-        std::pair(rates, "rate"), std::pair(std::span(unseen.firmware), "firmware version")}) {
+  std::vector<std::pair<std::span<const std::string>, std::string_view>> lists{
+      {unseen.nodes, "node"}, {unseen.cables, "cable"}, {rates, "rate"}};
+  for (const auto& [noun, names] : unseen.readings) lists.emplace_back(names, noun);
+  for (const auto& [names, noun] : lists) {
     constexpr std::size_t most_named = 8;
     if (names.empty()) continue;
     problems.push_back(
@@ -83,7 +88,7 @@ Result to_result(const std::vector<model::Change>& changes) {
   List rows;
   List table;
   for (const model::Change& change : changes) {
-    rows.emplace_back(Record{{"change", to_string(change.kind)},
+    rows.emplace_back(Record{{"change", name_of(change)},
                              {"guid", change.guid},
                              {"name", change.name},
                              {"port", change.port},
@@ -96,7 +101,7 @@ Result to_result(const std::vector<model::Change>& changes) {
         change.kind == model::Change::Kind::link_degraded || change.kind == model::Change::Kind::link_improved;
     std::string place = change.port.value_or(0) != 0 ? fmt::format("{}/{}", change.name, *change.port) : change.name;
     if (is_of_rate) place += fmt::format(" - {}/{}", *change.peer_name, *change.peer_port);
-    table.emplace_back(Record{{"change", to_string(change.kind)},
+    table.emplace_back(Record{{"change", name_of(change)},
                               {"at", place},
                               {"old", or_blank(change.before)},
                               {"new", or_blank(change.after)},

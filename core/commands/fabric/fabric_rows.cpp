@@ -37,17 +37,4 @@ Value link_rows(const Fabric& fabric) {
   return rows;
 }
 
-Record counter_row(Guid guid, const std::string& name, PortNumber port, const model::CounterValues& values) {
-  Record row{{"guid", guid}, {"name", name}, {"port", port}};
-  row.reserve(row.size() + wire::counter_count + 1);
-  List saturated;
-  for (std::size_t i = 0; i < wire::counter_count; ++i) {
-    const auto& value = values[i];
-    row.push_back({std::string(wire::counters()[i].name), value ? Value(value->count) : Value()});
-    if (value && value->saturated) saturated.emplace_back(wire::counters()[i].name);
-  }
-  row.push_back({"saturated", std::move(saturated)});
-  return row;
-}
-
 }  // namespace ibsh::commands

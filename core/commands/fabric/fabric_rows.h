@@ -8,7 +8,5 @@ namespace ibsh::commands {
 /// As `ib nodes` and `ib links` have them.
 Value node_rows(const model::Fabric& fabric);
 Value link_rows(const model::Fabric& fabric);
-/// As `ib counters` has it.
-Record counter_row(Guid guid, const std::string& name, PortNumber port, const model::CounterValues& values);
 
 }  // namespace ibsh::commands

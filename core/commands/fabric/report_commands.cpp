@@ -11,8 +11,6 @@
 namespace ibsh::commands {
 namespace {
 
-using model::Topic;
-
 void save(const Session& session, const std::string& path, std::string_view text) {
   OutputFile file(session, path);
   file.write(text);
@@ -76,7 +74,7 @@ Result metrics(Session& session, const Arguments& arguments) {
 
   std::vector<Problem> problems;
   const auto the_fabric = [&] {
-    model::Fabric fabric = fabric_for(session, arguments, {Topic::counters, Topic::firmware, Topic::temperature});
+    model::Fabric fabric = fabric_for(session, arguments);
     problems = problems_in(fabric);
     return fabric;
   };
@@ -133,7 +131,7 @@ std::vector<Command> report_commands() {
        {{"only", "fabric|host", "leave the other out; for the host, no MAD is sent"},
         {"root", "DIR", "read a copy of /sys or /sys/class/infiniband"},
         from_option},
-       "Write the counters of the fabric and of this host for Prometheus",
+       "Write the readings and findings of the fabric, and this host's counters, for Prometheus",
        "FILE is replaced in one step, as the textfile collector needs; without FILE it returns the text. What is "
        "unknown has no sample, and ibsh_fabric_up and ibsh_host_up tell whether each could be read. With --sim or "
        "-from, the "

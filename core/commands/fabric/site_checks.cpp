@@ -2,7 +2,10 @@
 
 #include "base/text.h"
 #include "commands/fabric/fabric_rows.h"
+#include "model/reading.h"
 #include "model/target.h"
+#include "readings/counters.h"
+#include "readings/firmware.h"
 
 namespace ibsh::commands {
 namespace {
@@ -18,12 +21,13 @@ Record facts_of(const model::Fabric& fabric) {
     const model::Node& node = fabric.nodes[id];
     Record row = *(*plain_nodes.as<List>())[nodes.size()].as<Record>();
     row.push_back({"device_id", node.device_id});
-    if (node.firmware)
-      row.insert(row.end(), {{"psid", node.firmware->psid}, {"version", to_string(node.firmware->version)}});
+    if (const auto* firmware = model::row_at<readings::Firmware>(fabric, {id}))
+      row.insert(row.end(), {{"psid", firmware->psid}, {"version", to_string(firmware->version)}});
     nodes.emplace_back(std::move(row));
     for (const PortNumber number : node.linked_ports()) {
-      if (const auto& read = node.ports[number].counters)
-        counters.emplace_back(counter_row(node.guid, node.name, number, read->values));
+      if (const auto* read = model::row_at<readings::Counters>(fabric, {id, number}))
+        counters.emplace_back(
+            to_record(fabric, samples_of(fabric, readings::Counters::topic)->reading(), {id, number}, read));
     }
   }
   return {{"nodes", std::move(nodes)}, {"links", link_rows(fabric)}, {"counters", std::move(counters)}};

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "commands/source.h"
+#include "readings/counters.h"
 #include "report/traffic.h"
 #include "report/wording.h"
 
@@ -66,7 +67,7 @@ class Sampler {
 
  private:
   void sweep() {
-    fabric_ = read_fabric(session_, {model::Topic::counters});
+    fabric_ = read_fabric(session_, {readings::Counters::topic});
     named_apart_ = fabric_;
     report::tell_names_apart(named_apart_);
     swept_at_ = read_at_ = session_.now();
@@ -165,10 +166,7 @@ Result top(Session& session, const Arguments& arguments) {
   Settings settings = settings_in(arguments);
   Sampler sampler(session);
   const model::Fabric& fabric = sampler.fabric();
-  const auto has_counters = [](const model::Node& node) {
-    return std::ranges::any_of(node.ports, [](const auto& port) { return port.counters != nullptr; });
-  };
-  if (!fabric.unread.empty() && std::ranges::none_of(fabric.nodes, has_counters))
+  if (!fabric.unread.empty() && samples_of(fabric, readings::Counters::topic)->keys().empty())
     fail(ErrorKind::timeout, "no port's counters could be read; {}: {}", fabric.label(fabric.unread.front().at),
          fabric.unread.front().why);
   sampler.sample(settings.interval);

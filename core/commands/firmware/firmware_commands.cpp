@@ -4,92 +4,92 @@
 #include "commands/firmware/firmware_burn.h"
 #include "commands/firmware/firmware_options.h"
 #include "commands/firmware/firmware_reading.h"
-#include "commands/vendor_device.h"
+#include "commands/source.h"
+#include "commands/survey.h"
 #include "firmware/boot_image.h"
+#include "readings/firmware.h"
 
 namespace ibsh::commands {
 namespace {
 
 using engine::Task;
 
-struct Holding {
-  std::optional<mgmt::Identity> identity;
-  std::optional<std::string> pending;  ///< empty if no image waits for a restart
-  std::optional<Error> failure;
-};
+using readings::Firmware;
 
-Task<> read_holding(engine::Engine& engine, const mgmt::Endpoint& endpoint, bool asks_pending, Holding& holding) {
+/// The version that waits for a restart; empty if none does, and unknown if the device does not tell.
+Task<> read_pending(engine::Engine& engine, const model::Fabric& fabric, model::NodeId id, Value& pending,
+                    std::vector<Problem>& problems) {
+  const model::Node& node = fabric.nodes[id];
+  const Lid lid = *std::ranges::find_if(node.ports, [](const model::Port& port) { return port.lid.has_value(); })->lid;
   try {
-    holding.identity = co_await mgmt::read_identity(engine, endpoint.lid);
-    if (!asks_pending) co_return;
-    const auto registers = registers_of(engine, endpoint.path, endpoint.lid, *holding.identity);
-    const bool is_managed = co_await firmware::manages_updates(registers, *holding.identity);
+    const mgmt::Identity identity = co_await mgmt::read_identity(engine, lid);
+    const auto registers = registers_of(engine, node.route ? mgmt::SmpPath(*node.route) : lid, lid, identity);
+    const bool is_managed = co_await firmware::manages_updates(registers, identity);
     if (!is_managed) co_return;
     const firmware::BootImage boot = co_await firmware::read_boot_image(registers);
-    if (!boot.is_pending) holding.pending = "";
-    if (boot.pending_version) holding.pending = to_string(*boot.pending_version);
+    if (!boot.is_pending) pending = "";
+    if (boot.pending_version) pending = to_string(*boot.pending_version);
   } catch (const Error& error) {
-    holding.failure = error;
+    problems.push_back({node.guid, node.name, {}, error.what()});
   }
 }
 
-using VersionCounts = std::map<std::string, std::map<FirmwareVersion, std::size_t>>;
-
 /// Returns whether any PSID has several.
-bool warn_of_mixed(Monitor& monitor, const VersionCounts& by_psid) {
+bool warn_of_mixed(Monitor& monitor, const readings::VersionsByPsid& by_psid) {
   bool is_any_mixed = false;
-  for (const auto& [psid, counts] : by_psid) {
-    if (counts.size() < 2) continue;
+  for (const auto& [psid, versions] : by_psid) {
+    if (versions.size() < 2) continue;
     std::vector<std::string> shares;
-    for (const auto& [version, count] : counts)
-      shares.push_back(fmt::format("{} on {}", to_string(version), counted(count, "device")));
+    for (const auto& [version, nodes] : versions)
+      shares.push_back(fmt::format("{} on {}", to_string(version), counted(nodes.size(), "device")));
     monitor.warn(fmt::format("{} has mixed versions: {}", psid, join(shares, ", ")));
     is_any_mixed = true;
   }
   return is_any_mixed;
 }
 
-Record inventory_row(const mgmt::Endpoint& endpoint, const std::optional<mgmt::Identity>& identity,
-                     const VersionCounts& by_psid) {
-  const wire::ChipModel* model = identity ? find_chip_model(&wire::ChipModel::pci_id, identity->pci_id) : nullptr;
-  const auto told = [&](auto make) { return identity ? Value(make()) : Value(); };
-  return {{"guid", endpoint.guid},
-          {"name", endpoint.name},
-          {"chip",
-           told([&] { return model != nullptr ? std::string(model->name) : fmt::format("MT{}", identity->pci_id); })},
-          {"psid", told([&] { return identity->psid; })},
-          {"version", told([&] { return to_string(identity->version); })},
-          {"mixed", told([&] { return by_psid.contains(identity->psid) && by_psid.at(identity->psid).size() > 1; })}};
+Value chip_name(std::optional<std::uint16_t> pci_id) {
+  if (!pci_id) return {};
+  const wire::ChipModel* model = find_chip_model(&wire::ChipModel::pci_id, *pci_id);
+  return model != nullptr ? std::string(model->name) : fmt::format("MT{}", *pci_id);
+}
+
+Record inventory_row(const model::Node& node, const Firmware* running, const readings::VersionsByPsid& by_psid) {
+  const auto told = [&](auto make) { return running != nullptr ? Value(make()) : Value(); };
+  return {{"guid", node.guid},
+          {"name", node.name},
+          {"chip", told([&] { return chip_name(running->pci_id); })},
+          {"psid", told([&] { return running->psid; })},
+          {"version", told([&] { return to_string(running->version); })},
+          {"mixed", told([&] { return by_psid.contains(running->psid) && by_psid.at(running->psid).size() > 1; })}};
 }
 
 Result query(Session& session, const Arguments& arguments) {
-  Result result;
-  const auto endpoints = arguments.words.empty()
-                             ? all_endpoints(session, Among::all_nodes, result.problems)
-                             : named_endpoints(session, arguments.words, Purpose::read, result.problems);
-  std::vector<Holding> holdings(endpoints.size());
-  std::vector<Task<>> tasks;
-  tasks.reserve(endpoints.size());
-  for (std::size_t i = 0; i < endpoints.size(); ++i)
-    tasks.push_back(read_holding(session.engine(), endpoints[i], arguments.has("pending"), holdings[i]));
-  run_all(session.engine(), std::move(tasks), "reading versions");
+  if (arguments.has("pending") && arguments.has(from_option.name))
+    fail(ErrorKind::usage, "-pending asks the devices, so it does not go with -from");
+  Survey surveyed = survey(session, arguments, arguments.words, {Firmware::topic});
+  const model::Fabric& fabric = surveyed.fabric;
+  std::set<model::PortRef> chosen;
+  for (const model::NodeId id : surveyed.nodes) chosen.insert({id, 0});
+  keep_only(surveyed.fabric, Firmware::topic, chosen);
+  if (samples_of(fabric, Firmware::topic)->keys().empty()) fail_survey(surveyed, "firmware version");
+  Result result{.problems = problems_of(surveyed)};
+  report_unsupported(session, surveyed, "its firmware", result);
 
-  VersionCounts by_psid;
-  for (const Holding& holding : holdings) {
-    if (holding.identity && !holding.identity->psid.empty())
-      ++by_psid[holding.identity->psid][holding.identity->version];
+  std::vector<Value> pending(fabric.nodes.size());
+  std::vector<Task<>> tasks;
+  for (const model::NodeId id : surveyed.nodes) {
+    if (arguments.has("pending") && model::row_at<Firmware>(fabric, {id}) != nullptr)
+      tasks.push_back(read_pending(session.engine(), fabric, id, pending[id], result.problems));
   }
+  if (!tasks.empty()) run_all(session.engine(), std::move(tasks), "reading pending versions");
+
+  const readings::VersionsByPsid by_psid = readings::versions_in(fabric);
   List rows;
-  for (std::size_t i = 0; i < endpoints.size(); ++i) {
-    if (holdings[i].failure)
-      result.problems.push_back({endpoints[i].guid, endpoints[i].name, {}, holdings[i].failure->what()});
-    Record row = inventory_row(endpoints[i], holdings[i].identity, by_psid);
-    if (arguments.has("pending")) row.push_back({"pending", holdings[i].pending});
+  for (const model::NodeId id : surveyed.nodes) {
+    Record row = inventory_row(fabric.nodes[id], model::row_at<Firmware>(fabric, {id}), by_psid);
+    if (arguments.has("pending")) row.push_back({"pending", pending[id]});
     rows.emplace_back(std::move(row));
-  }
-  if (std::ranges::none_of(holdings, [](const Holding& holding) { return holding.identity.has_value(); })) {
-    fail(holdings.empty() ? ErrorKind::port_down : holdings.front().failure->kind(), "{}{}",
-         result.problems.size() > 1 ? "no device told its firmware; " : "", result.problems.back().describe());
   }
   result.has_findings = warn_of_mixed(session.monitor(), by_psid);
   result.value = std::move(rows);
@@ -141,7 +141,7 @@ std::vector<Command> firmware_commands() {
   return {
       {"fw query",
        {{"TARGET", Parameter::Kind::target, Count::any}},
-       {{"pending", "", "also ask which version waits for a restart"}},
+       {{"pending", "", "also ask which version waits for a restart"}, from_option},
        "List the firmware of the targets, or of every node",
        "Devices of one PSID that run different versions are marked as mixed.",
        "ib fw query",

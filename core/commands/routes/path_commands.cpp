@@ -3,6 +3,7 @@
 #include "commands/routes/route_source.h"
 #include "diagnosis/path_diagnosis.h"
 #include "model/traits.h"
+#include "readings/counters.h"
 
 namespace ibsh::commands {
 namespace {
@@ -28,9 +29,9 @@ Value errors_at(const Fabric& fabric, const routing::Hop& hop) {
   std::vector<std::string> errors;
   bool is_known = true;
   const auto add = [&](PortRef at) {
-    const auto& counters = fabric.port(at).counters;
+    const auto* counters = model::row_at<readings::Counters>(fabric, at);
     is_known &= counters != nullptr;
-    for (std::size_t i = 0; counters && i < wire::counter_count; ++i) {
+    for (std::size_t i = 0; counters != nullptr && i < wire::counter_count; ++i) {
       const auto& value = counters->values[i];
       if (wire::counters()[i].kind != wire::Counter::Kind::error || !value || value->count == 0) continue;
       errors.push_back(fmt::format("{} {}={}{}", fabric.label(at), wire::counters()[i].name, value->count,
@@ -109,9 +110,9 @@ Result explain_reach(Session& session, const Arguments& arguments) {
 
 Result trace(Session& session, const Arguments& arguments) {
   const auto group = group_in(arguments);
-  Fabric fabric = routed_fabric(session, arguments,
-                                arguments.has(from_option.name) ? model::Topics{Topic::counters} : model::Topics(),
-                                {group ? Topic::multicast : Topic::routes});
+  Fabric fabric = routed_fabric(
+      session, arguments, arguments.has(from_option.name) ? model::Topics{readings::Counters::topic} : model::Topics(),
+      {group ? Topic::multicast : Topic::routes});
   const End from = end_for(fabric, arguments.words[0]);
   const End to = end_for(fabric, arguments.words[1]);
   if (!group && !to.lid)
@@ -126,7 +127,7 @@ Result trace(Session& session, const Arguments& arguments) {
   Result result{rows_of(fabric, path), diagnosis::gaps_at(fabric, ports)};
   for (const model::Unread& unread : fabric.unread) {
     const model::Node& node = fabric.nodes[unread.at.node];
-    if (unread.topic == Topic::counters && ports.contains(unread.at))
+    if (unread.topic == readings::Counters::topic && ports.contains(unread.at))
       result.problems.push_back({node.guid, node.name, unread.at.port, unread.why});
   }
   if (path.hops.empty()) result.summary = "";

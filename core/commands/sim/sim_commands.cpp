@@ -134,13 +134,37 @@ Result set_sensor(Session& session, const Arguments& arguments) {
   const model::Match match = find(session, arguments.words[0]);
   sim::Environment& environment = session.simulator().network().device(match.node).board.environment;
   const auto chosen = [&](auto& sensors) -> auto& {
-    return sensors[parse_in_range(arguments.words[2], 0, sensors.size() - 1)];
+    const auto index = parse_number<unsigned>(arguments.words[2]);
+    for (auto& sensor : sensors) {
+      if (sensor.index == index) return sensor;
+    }
+    fail(ErrorKind::value, "it has no {} {}; `ib sensors` lists those that it has", arguments.words[1], index);
   };
   const std::string& kind = arguments.words[1];
   const std::string& value = arguments.words[3];
-  if (kind == "temperature") chosen(environment.celsius) = parse_real(value, -100, 200);
-  if (kind == "fan") chosen(environment.fan_rpm) = parse_number<std::uint16_t>(value);
-  if (kind == "supply") chosen(environment.is_supply_good) = parse_in_range(value, 0, 1) == 1;
+  if (kind == "fan" && !environment.fans.empty()) {
+    const auto index = static_cast<unsigned>(parse_in_range(arguments.words[2], 0, 15));
+    if (std::ranges::count(environment.fans, index, &readings::Fan::index) == 0) environment.fans.push_back({index});
+  }
+  if (kind == "temperature") chosen(environment.temperatures).celsius = parse_real(value, -100, 200);
+  if (kind == "fan") chosen(environment.fans).rpm = parse_number<std::uint16_t>(value);
+  if (kind == "supply")
+    chosen(environment.supplies).state =
+        parse_in_range(value, 0, 1) == 1 ? readings::Supply::State::ok : readings::Supply::State::no_power;
+  return {};
+}
+
+Result set_register(Session& session, const Arguments& arguments) {
+  const model::Match match = find(session, arguments.words[0]);
+  const auto id = parse_number<std::uint16_t>(arguments.words[1]);
+  std::vector<std::uint8_t> bytes;
+  for (const std::string& words : std::span(arguments.words).subspan(2)) {
+    for (const std::string_view word : split_list(words))
+      std::ranges::copy(wire::bytes_of(wire::Be32(parse_number<std::uint32_t>(word))), std::back_inserter(bytes));
+  }
+  auto& recorded = session.simulator().network().device(match.node).board.environment.recorded;
+  recorded.erase(id);
+  if (!bytes.empty()) recorded[id] = std::move(bytes);
   return {};
 }
 
@@ -267,9 +291,18 @@ std::vector<Command> sim_commands() {
        {node, {"temperature|fan|supply", Parameter::Kind::choice}, {"INDEX"}, {"VALUE"}},
        {},
        "Set a sensor",
-       "VALUE is in degrees Celsius or rpm; for a supply it is 1, or 0 for no power.",
+       "VALUE is in degrees Celsius or rpm; for a supply it is 1, or 0 for no power. A switch has four fans, and gains "
+       "any other up to 15 that is set.",
        "ib sim sensor leaf1 fan 2 0",
        set_sensor},
+      {"sim register",
+       {node, {"ID"}, {"DWORD", Parameter::Kind::text, Parameter::Count::any}},
+       {},
+       "Make a register of sensors, modules or ports read as given",
+       "It then reads so for every index, as when a real switch's answer is replayed. Without DWORDs it is the "
+       "simulator's own again.",
+       "ib sim register leaf1 0x9001 0 0",
+       set_register},
       {"sim light",
        {port, {"DBM"}},
        {},

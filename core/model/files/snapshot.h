@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/text_file.h"
-#include "model/fabric.h"
+#include "model/reading.h"
 
 namespace ibsh::model {
 
@@ -12,6 +12,6 @@ void write_snapshot(const Fabric& fabric, const std::function<void(std::string_v
 bool looks_like_snapshot(const TextFile& file);
 
 /// Fails, saying where, unless every value is in range and every reference leads somewhere.
-Fabric read_snapshot(const TextFile& file);
+Fabric read_snapshot(TextFile file, Catalog catalog);
 
 }  // namespace ibsh::model

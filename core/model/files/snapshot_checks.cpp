@@ -4,7 +4,6 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "model/files/limits.h"
 #include "model/forwarding.h"
 
 namespace ibsh::model::snapshot {
@@ -63,53 +62,7 @@ void require_sound_node(const Fabric& fabric, NodeId id) {
     });
 }
 
-/// The place of the closing quote.
-std::size_t end_of_text(std::string_view json, std::size_t place) {
-  while (place < json.size() && json[place] != '"') place += json[place] == '\\' ? 2U : 1U;
-  return place;
-}
-
 }  // namespace
-
-Pieces take_apart(std::string_view json) {
-  constexpr int most_depth = 16;
-  constexpr std::size_t longest_text = std::size_t{1} << 20U;
-  constexpr std::size_t most_values = 40'000'000;
-  Pieces pieces;
-  SizeGuard size;
-  int depth = 0;
-  std::size_t values = 0;
-  std::size_t taken = 0;
-  std::string_view last_text;
-  bool is_in_nodes = false;
-  for (std::size_t i = 0; i < json.size(); ++i) {
-    const char c = json[i];
-    if (c == '"') {
-      const std::size_t start = i + 1;
-      i = end_of_text(json, start);
-      require(i - start <= longest_text, "it holds a longer text than any snapshot");
-      last_text = json.substr(start, i - start);
-    } else if (c == '[' || c == '{') {
-      require(++depth <= most_depth, "it is nested too deeply to be a snapshot");
-      if (c != '[' || depth != 2 || last_text != "nodes" || taken != 0) continue;
-      is_in_nodes = true;
-      taken = i + 1;
-      pieces.frame = json.substr(0, taken);
-    } else if (c == ',' || c == ']' || c == '}') {
-      require(++values <= most_values, "it holds more values than the snapshot of any subnet");
-      if (is_in_nodes && depth == 2) {
-        const std::string_view node = json.substr(taken, i - taken);
-        size.count_node(0);
-        is_in_nodes = c == ',';
-        if (is_in_nodes || !pieces.nodes.empty() || !trim(node).empty()) pieces.nodes.push_back(node);
-        taken = is_in_nodes ? i + 1 : i;
-      }
-      if (c != ',') --depth;
-    }
-  }
-  pieces.frame += json.substr(taken);
-  return pieces;
-}
 
 void require_consistent(const Fabric& fabric) {
   require(!fabric.nodes.empty(), "it has no nodes");

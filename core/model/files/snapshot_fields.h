@@ -7,7 +7,9 @@
 namespace ibsh::model::snapshot {
 
 constexpr std::string_view format_name = "ibsh-snapshot";
-constexpr unsigned version = 1;
+constexpr unsigned version = 2;
+/// A row of a reading starts with a GUID, a port, a plane and a twin.
+constexpr std::size_t key_size = 4;
 
 template <class T, class Wanted>
 concept Is = std::same_as<std::remove_const_t<T>, Wanted>;
@@ -24,14 +26,15 @@ struct Deflated {
   Bytes& bytes;
 };
 
+/// A number that is left out where it is zero.
+template <class Number>
+struct Rare {
+  Number& number;
+};
+
 void fields(Is<PortRef> auto& at, auto&& field) {
   field("node", at.node);
   field("port", at.port);
-}
-
-void fields(Is<Counters> auto& counters, auto&& field) {
-  field("read_at_ms", counters.read_at);
-  field("values", counters.values);
 }
 
 void fields(Is<Manager> auto& manager, auto&& field) {
@@ -60,24 +63,14 @@ void fields(Is<Port> auto& port, auto&& field) {
   field("guid", port.guid);
   field("lid", port.lid);
   field("lmc", port.lmc);
+  Rare<std::remove_reference_t<decltype((port.plane))>> plane{port.plane};
+  field("plane", plane);
   field("width", port.rate.width);
   field("speed", port.rate.speed);
   field("port_info", port.info);
-  field("counters", port.counters);
   field("sm", port.manager);
   field("pkeys", port.p_keys);
   field("qos", port.qos);
-}
-
-void fields(Is<Firmware> auto& firmware, auto&& field) {
-  field("psid", firmware.psid);
-  field("version", firmware.version);
-}
-
-void fields(Is<Temperature> auto& temperature, auto&& field) {
-  field("sensor", temperature.sensor);
-  field("celsius", temperature.celsius);
-  field("limit", temperature.limit);
 }
 
 void fields(Is<LidRange> auto& range, auto&& field) {
@@ -107,8 +100,6 @@ void fields(Is<Node> auto& node, auto&& field) {
   field("device_id", node.device_id);
   field("pkey_capacity", node.p_key_capacity);
   field("route", node.route);
-  field("firmware", node.firmware);
-  field("temperatures", node.temperatures);
   field("forwarding", node.forwarding);
   field("ports", node.ports);
 }
@@ -133,6 +124,7 @@ void fields(Is<Loss> auto& loss, auto&& field) {
   field("whole_node", loss.is_whole_node);
 }
 
+/// All but `nodes` and `readings`, which are too large to take at once.
 void fields(Is<Fabric> auto& fabric, auto&& field) {
   field("taken_at_ms", fabric.taken_at);
   field("topics", fabric.topics);
@@ -140,7 +132,6 @@ void fields(Is<Fabric> auto& fabric, auto&& field) {
   field("gaps", fabric.gaps);
   field("unread", fabric.unread);
   field("losses", fabric.losses);
-  field("nodes", fabric.nodes);
 }
 
 /// Codes that are stored by their names.

@@ -1,8 +1,5 @@
-#include <simdjson.h>
-
 #include <charconv>
 #include <map>
-#include <nlohmann/json.hpp>
 
 #include "base/error.h"
 #include "base/gzip.h"
@@ -11,6 +8,7 @@
 #include "model/files/snapshot.h"
 #include "model/files/snapshot_checks.h"
 #include "model/files/snapshot_fields.h"
+#include "model/files/snapshot_migration.h"
 #include "model/node_names.h"
 #include "model/target.h"
 
@@ -18,35 +16,6 @@ namespace ibsh::model {
 namespace {
 
 using namespace snapshot;
-using Json = simdjson::dom::element;
-
-[[noreturn]] void fail_expecting(std::string_view what, Json json) {
-  if (json.is_null()) fail(ErrorKind::file, "{} is missing", what);
-  if (json.is_array() || json.is_object())
-    fail(ErrorKind::file, "expected {}, not an {}", what, json.is_array() ? "array" : "object");
-  fail(ErrorKind::file, "expected {}, not {}", what,
-       quote(json.is_string() ? std::string(json.get_string().value()) : simdjson::minify(json)));
-}
-
-std::uint64_t number_in(Json json, std::uint64_t least, std::uint64_t most) {
-  std::uint64_t number = 0;
-  if (json.get(number) != simdjson::SUCCESS || number < least || number > most)
-    fail_expecting(fmt::format("a number from {} to {}", least, most), json);
-  return number;
-}
-
-std::string_view text_in(Json json) {
-  if (!json.is_string()) fail_expecting("text", json);
-  return json.get_string().value();
-}
-
-Json member_of(Json json, std::string_view key) {
-  static simdjson::dom::parser parser;
-  static const Json absent = parser.parse(std::string("null")).value();
-  if (!json.is_object()) fail_expecting("an object", json);
-  Json member;
-  return json.at_key(key).get(member) == simdjson::SUCCESS ? member : absent;
-}
 
 template <class T>
 using ByName = std::map<std::string, T, std::less<>>;
@@ -95,19 +64,16 @@ struct Reader {
     flag = json.get_bool().value();
   }
 
-  static void take(Json json, double& number) {
-    if (!json.is_number()) fail_expecting("a number", json);
-    number = json.get_double().value();
-  }
-
   template <class T>
   static T parsed(std::optional<T> value, std::string_view what, Json json) {
     if (!value) fail_expecting(what, json);
     return *value;
   }
   static void take(Json json, Guid& guid) { guid = parsed(try_parse_guid(text_in(json)), "a GUID", json); }
-  static void take(Json json, FirmwareVersion& firmware) {
-    firmware = parsed(try_parse_firmware_version(text_in(json)), "a firmware version", json);
+  static void take(Json json, Topic& topic) { topic = topic_in(json); }
+
+  static void take(Json json, Rare<std::uint8_t> rare) {
+    if (!json.is_null()) take(json, rare.number);
   }
 
   static void take(Json json, DirectedRoute& route) {
@@ -130,21 +96,6 @@ struct Reader {
       raw.text.emplace(bytes.begin(), bytes.end());
     } else if (!json.is_null()) {
       raw.text = text_in(json);
-    }
-  }
-
-  static void take(Json json, CounterValues& values) {
-    for (std::size_t i = 0; i < values.size(); ++i) {
-      std::optional<std::uint64_t> count;
-      take_member(json, wire::counters()[i].name, count);
-      if (count) values[i] = {*count};
-    }
-    std::vector<std::string> saturated;
-    take_member(json, "saturated", saturated);
-    for (const std::string& name : saturated) {
-      auto& value = values[wire::counter_index(name)];
-      if (!value) fail(ErrorKind::file, "{} is saturated, but has no value", name);
-      value->saturated = true;
     }
   }
 
@@ -202,42 +153,39 @@ struct Reader {
   }
 };
 
-/// The fast parser does not tell where it stopped.
-[[noreturn]] void fail_syntax(std::string_view text) {
-  try {
-    std::ignore = nlohmann::json::parse(text, [](auto&&...) { return false; });
-  } catch (const nlohmann::json::parse_error& error) {
-    if (error.byte > text.size()) fail(ErrorKind::file, "it ends too early; is it cut short?");
-    fail(ErrorKind::file, "it is no valid JSON at line {}", std::ranges::count(text.substr(0, error.byte), '\n') + 1);
-  } catch (const nlohmann::json::out_of_range&) {
-    fail(ErrorKind::file, "it has a number that is too large");
-  }
-  fail(ErrorKind::file, "it has a number that is too large for 64 bits");
-}
-
-Fabric parse_fabric(std::string_view text) {
-  const Pieces pieces = take_apart(text);
-  simdjson::dom::parser parser;
-  const auto parse = [&](std::string_view piece) {
-    Json json;
-    if (parser.parse(piece.data(), piece.size()).get(json) != simdjson::SUCCESS) fail_syntax(text);
-    return json;
-  };
-  const Json frame = parse(pieces.frame);
-  const Json format = member_of(frame, "format");
-  if (!format.is_string() || text_in(format) != format_name)
+unsigned version_of(Document& document) {
+  const Json format = document.parse(document.members, "format");
+  if (!format.is_string() || snapshot::text_in(format) != format_name)
     fail(ErrorKind::file, "it is JSON, but not from `ib snapshot`");
   unsigned found = 0;
-  Reader::take_member(frame, "version", found);
-  if (found != version)
-    fail(ErrorKind::file, "it is a snapshot of version {}, and this ibsh reads version {}", found, version);
+  within("version", [&] { Reader::take(document.parse(document.members, "version"), found); });
+  if (found < 1 || found > version)
+    fail(ErrorKind::file, "it is a snapshot of version {}, and this ibsh reads versions 1 to {}", found, version);
+  return found;
+}
+
+Fabric parse_fabric(Document& document, Catalog catalog) {
+  SizeGuard count;
+  for (std::size_t node = 0; node < document.nodes.size(); ++node) count.count_node(0);
+  const unsigned saved_version = version_of(document);
   Fabric fabric;
-  Reader::take(frame, fabric);
+  fields(fabric, [&](std::string_view key, auto& member) {
+    const Json json = document.parse(document.members, key);
+    within(key, [&] { Reader::take(json, member); });
+  });
   SizeGuard size;
-  for (const std::string_view piece : pieces.nodes) {
-    const Json node = parse(piece);
+  for (const std::string_view piece : document.nodes) {
+    const Json node = document.parse(piece);
     within(fmt::format("nodes: {}", fabric.nodes.size()), [&] { Reader::take(node, fabric.nodes.emplace_back()); });
     size.count_node(fabric.nodes.back().ports.size());
+  }
+  require_consistent(fabric);
+  fabric.number_twins();
+  within("readings", [&] { read_readings(document, catalog, fabric); });
+  migrate(saved_version, document, catalog, fabric);
+  // A reading that is named, but whose rows are missing, must not pass as one that found nothing.
+  for (const Reading* reading : catalog) {
+    if (!fabric.readings.contains(reading->topic)) fabric.topics.erase(reading->topic);
   }
   return fabric;
 }
@@ -246,10 +194,11 @@ Fabric parse_fabric(std::string_view text) {
 
 bool looks_like_snapshot(const TextFile& file) { return trim(file.text()).starts_with('{'); }
 
-Fabric read_snapshot(const TextFile& file) {
+Fabric read_snapshot(TextFile file, Catalog catalog) {
   try {
-    Fabric fabric = parse_fabric(file.text());
-    require_consistent(fabric);
+    file.content.erase(0, file.content.size() - file.text().size());
+    Document document(std::move(file.content));
+    Fabric fabric = parse_fabric(document, catalog);
     NodeNames().apply(fabric);
     return fabric;
   } catch (const Error& error) {

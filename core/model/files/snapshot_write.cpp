@@ -22,7 +22,10 @@ class Writer {
   void write(const Fabric& fabric) {
     print(R"({{"format":"{}","version":{})", format_name, version);
     fields(fabric, [this](std::string_view key, const auto& value) { this->put_member(key, value); });
-    sink_(out_ += "}\n");
+    put_member("nodes", fabric.nodes);
+    out_ += R"(,"readings":[)";
+    for (const auto& entry : fabric.readings) put_samples(*entry.second);
+    sink_(out_ += "]}\n");
   }
 
  private:
@@ -41,6 +44,61 @@ class Writer {
     put(value);
   }
 
+  void put_member(std::string_view key, Rare<const std::uint8_t> rare) {
+    if (rare.number != 0) put_member(key, rare.number);
+  }
+
+  void start_line() {
+    if (out_.size() > piece_size) {
+      sink_(out_);
+      out_.clear();
+    }
+    out_ += '\n';
+  }
+
+  void put_key(const PortKey& key) { print(R"(["{}",{},{},{})", to_string(key.node), key.port, key.plane, key.twin); }
+
+  void put_samples(const Samples& samples) {
+    std::vector<const Field*> saved;
+    std::vector<std::string> names;
+    for (const Field& field : samples.reading().fields) {
+      if (!field.set) continue;
+      saved.push_back(&field);
+      names.emplace_back(field.name);
+    }
+    separate();
+    start_line();
+    print(R"({{"name":"{}")", samples.reading().topic.name());
+    put_member("fields", names);
+    out_ += R"(,"unsupported":[)";
+    for (const PortKey& key : samples.unsupported) {
+      separate();
+      put_key(key);
+      out_ += ']';
+    }
+    out_ += R"(],"rows":[)";
+    for (std::size_t place = 0; place < samples.keys().size(); ++place) {
+      separate();
+      start_line();
+      put_key(samples.keys()[place]);
+      for (const Field* field : saved) {
+        out_ += ',';
+        put(field->get(samples.row(place)));
+      }
+      out_ += ']';
+    }
+    out_ += "]}";
+  }
+
+  void put(const Value& value) {
+    if (const auto* count = value.as<std::uint64_t>()) return put(*count);
+    if (const auto* number = value.as<double>()) return put(*number);
+    if (const auto* text = value.as<std::string>()) return put(*text);
+    if (const auto* flag = value.as<bool>()) return put(*flag);
+    if (const auto* list = value.as<List>()) return put(*list);
+    out_ += "null";
+  }
+
   void put(const std::string& text) { out_ += nlohmann::json(printable(text)).dump(); }
   void put(double number) { out_ += nlohmann::json(number).dump(); }
   void put(Lid lid) { put(lid.value); }
@@ -56,18 +114,6 @@ class Writer {
   }
 
   void put(Deflated<const Lft> lft) { put_hex(deflated(lft.bytes)); }
-
-  void put(const CounterValues& values) {
-    out_ += '{';
-    std::vector<std::string> saturated;
-    for (std::size_t i = 0; i < values.size(); ++i) {
-      const std::string_view name = wire::counters()[i].name;
-      put_member(name, values[i] ? std::optional(values[i]->count) : std::nullopt);
-      if (values[i] && values[i]->saturated) saturated.emplace_back(name);
-    }
-    put_member("saturated", saturated);
-    out_ += '}';
-  }
 
   void put(wire::PortInfo info) {
     info.m_key = 0;
@@ -100,12 +146,8 @@ class Writer {
     out_ += '[';
     for (const Item& item : items) {
       separate();
-      if (std::same_as<Item, Node> && out_.size() > piece_size) {
-        sink_(out_);
-        out_.clear();
-      }
       // A line for each, so that grep and diff are of use.
-      if (std::same_as<Item, Node> || std::same_as<Item, Port>) out_ += '\n';
+      if (std::same_as<Item, Node> || std::same_as<Item, Port>) start_line();
       put(item);
     }
     out_ += ']';

@@ -2,11 +2,12 @@
 
 #include <fmt/format.h>
 
-#include "collect/counters.h"
+#include "collect/collector.h"
 #include "collect/discovery.h"
 #include "collect/tables.h"
 #include "model/forwarding.h"
 #include "model/target.h"
+#include "readings/counters.h"
 #include "sim/simulator.h"
 #include "tests/support/fabrics.h"
 
@@ -221,19 +222,25 @@ TEST(Discovery, IsWholeOrMarkedPartialWheneverAMadIsLostForGood) {
   }
 }
 
-collect::CounterReading read_with(
+struct CounterReading {
+  readings::CounterValues values;
+  std::vector<model::Unread> failures;
+};
+
+CounterReading read_with(
     wire::PmaCapabilities capabilities, const Loses& loses = [](std::size_t) { return false; }) {
   Lab lab(test::odd_fabric, 0, loses);
   sim::Device& host = lab.simulator.network().device(0);
   host.pma = capabilities;
   host.ports[1].counters.fill(1ULL << 40U);
-  std::array readings{collect::CounterReading{.port = {Lid{host.ports[1].info.base_lid}, 1}}};
-  collect::read_counters(lab.engine, readings);
-  return readings[0];
+  model::Fabric fabric = lab.simulator.network().current();
+  collect::collect(lab.engine, fabric, {readings::Counters::topic}, {},
+                   {.only = std::map<model::NodeId, std::set<PortNumber>>{{0, {1}}}});
+  return {model::row_at<readings::Counters>(fabric, {0, 1})->values, fabric.unread};
 }
 
-std::string shown(const collect::CounterReading& reading, std::string_view name) {
-  const auto& value = reading.values[wire::counter_index(name)];
+std::string shown(const CounterReading& reading, std::string_view name) {
+  const auto value = reading.values[wire::counter_index(name)];
   return value ? fmt::format("{}{}", value->saturated ? ">=" : "", value->count) : "absent";
 }
 
@@ -256,7 +263,8 @@ TEST(Counters, UseTheWidestFormThatTheAgentOffers) {
 
 TEST(Counters, WhatWasNotReadIsAbsentNotNarrowOrZero) {
   const auto reading = read_with({0x1200, 0}, [](std::size_t number) { return number == 2; });
-  EXPECT_STREQ(reading.failure->what(), "no reply to PortCountersExtended");
+  ASSERT_EQ(reading.failures.size(), 1);
+  EXPECT_EQ(reading.failures.front().why, "no reply to PortCountersExtended");
   EXPECT_EQ(shown(reading, "xmit_bytes"), "absent");
   EXPECT_EQ(shown(reading, "symbol_errors"), ">=65535");
 }

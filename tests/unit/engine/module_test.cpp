@@ -1,14 +1,14 @@
 // Modules' memories are filled here by the offsets of SFF-8636 and CMIS, not through the maps that the simulator
 // shares.
 
+#include "readings/module.h"
 #include "base/text.h"
-#include "collect/modules.h"
 #include "tests/support/fabrics.h"
 
 namespace ibsh {
 namespace {
 
-using collect::Module;
+using readings::Module;
 using testing::ElementsAre;
 using testing::IsEmpty;
 
@@ -23,11 +23,11 @@ class Memory {
   /// From only those ranges that the reader asks for.
   Module decode() {
     wire::ModuleImage read;
-    for (unsigned step = 0; step < collect::module_steps; ++step) {
-      for (const wire::ModuleRange range : collect::module_ranges(read, step))
+    for (unsigned step = 0; step < readings::module_steps; ++step) {
+      for (const wire::ModuleRange range : readings::module_ranges(read, step))
         std::ranges::copy(image_.at(range), read.at(range).begin());
     }
-    return collect::decode_module(read);
+    return readings::decode_module(read);
   }
 
  private:
@@ -59,7 +59,7 @@ TEST(Module, ReadsAnOpticalCableOfSff8636) {
               ElementsAre(30, -5.5, 70, -13.01));
   EXPECT_THAT(cable.rx_dbm, ElementsAre(0, -10, -40, -3.01));
   EXPECT_THAT(cable.tx_dbm, ElementsAre(3.01, -40, -40, -40));
-  EXPECT_FALSE(cable.has_good_checksum);
+  EXPECT_EQ(cable.has_good_checksum, false);
 }
 
 TEST(Module, GivesCopperNoTemperatureOrLight) {
@@ -69,7 +69,7 @@ TEST(Module, GivesCopperNoTemperatureOrLight) {
   EXPECT_EQ(cable.metres, 2);
   EXPECT_EQ(cable.celsius, std::nullopt);
   EXPECT_THAT(cable.rx_dbm, IsEmpty());
-  EXPECT_TRUE(cable.has_good_checksum);
+  EXPECT_EQ(cable.has_good_checksum, true);
 }
 
 TEST(Module, ReadsATransceiverOfCmis) {

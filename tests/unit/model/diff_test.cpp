@@ -1,7 +1,9 @@
 #include "model/diff.h"
 
 #include "base/cells.h"
+#include "readings/firmware.h"
 #include "tests/support/fabrics.h"
+#include "tests/support/readings.h"
 
 namespace ibsh::model {
 namespace {
@@ -12,18 +14,19 @@ using testing::IsEmpty;
 std::vector<std::string> changes(const Fabric& before, const Fabric& after) {
   std::vector<std::string> lines;
   for (const Change& change : compare(before, after).changes) {
-    lines.push_back(fmt::format("{} {} {} > {}", to_string(change.kind), change.name, cell_text(change.before, "?"),
+    lines.push_back(fmt::format("{} {} {} > {}", name_of(change), change.name, cell_text(change.before, "?"),
                                 cell_text(change.after, "?")));
   }
   return lines;
 }
 
 TEST(Diff, FirmwareChangesOnlyIfBothAreKnown) {
+  using readings::Firmware;
   Fabric before = test::topology(test::odd_fabric);
   Fabric after = before;
-  before.nodes[0].firmware = before.nodes[1].firmware = before.nodes[2].firmware = Firmware{"MT_1", {20, 31, 1014}};
-  after.nodes[0].firmware = Firmware{"MT_1", {20, 39, 1002}};
-  after.nodes[1].firmware = Firmware{"MT_2", {20, 31, 1014}};
+  test::set_rows<Firmware>(
+      before, {{{0}, {"MT_1", {20, 31, 1014}}}, {{1}, {"MT_1", {20, 31, 1014}}}, {{2}, {"MT_1", {20, 31, 1014}}}});
+  test::set_rows<Firmware>(after, {{{0}, {"MT_1", {20, 39, 1002}}}, {{1}, {"MT_2", {20, 31, 1014}}}});
   EXPECT_THAT(changes(before, after), ElementsAre("firmware_changed s1 20.31.1014 (MT_1) > 20.31.1014 (MT_2)",
                                                   "firmware_changed h1 20.31.1014 > 20.39.1002"));
 }

@@ -1,6 +1,8 @@
 #include "report/traffic.h"
 
+#include "readings/counters.h"
 #include "tests/support/fabrics.h"
+#include "tests/support/readings.h"
 
 namespace ibsh::report {
 namespace {
@@ -15,22 +17,20 @@ class Traffic : public testing::Test {
   Traffic() {
     for (const model::Link& link : before.links()) {
       for (const PortRef end : {link.a, link.b}) {
-        model::Counters counters;
-        counters.values.fill(model::CounterValue{1000});
-        before.port(end).counters = std::make_shared<model::Counters>(counters);
-        counters.read_at += 2s;
-        after.port(end).counters = std::make_shared<model::Counters>(counters);
+        for (std::size_t i = 0; i < wire::counter_count; ++i) later[end].values.set(i, model::CounterValue{1000});
       }
     }
+    test::set_rows(before, later);
+    for (auto& entry : later) entry.second.read_at += 2s;
+    test::set_rows(after, later);
   }
 
   static PortRef leaf(PortNumber port) { return {0, port}; }
   static PortRef host(model::NodeId number) { return {number, 1}; }
 
   void set(PortRef at, std::string_view counter, model::CounterValue value) {
-    auto counters = std::make_shared<model::Counters>(*after.port(at).counters);
-    counters->values[wire::counter_index(counter)] = value;
-    after.port(at).counters = counters;
+    later.at(at).values.set(wire::counter_index(counter), value);
+    test::set_rows(after, later);
   }
 
   LinkRates first() const { return link_rates(before, after).front(); }
@@ -45,6 +45,7 @@ class Traffic : public testing::Test {
       "Switch 4 \"s\"\n[1] \"a\"[1] # 4xHDR\n[2] \"b\"[1]\n[3] \"c\"[1]\n[4] \"d\"[1]\nHca 1 \"a\"\n[1] \"s\"[1]\n"
       "Hca 1 \"b\"\n[1] \"s\"[2]\nHca 1 \"c\"\n[1] \"s\"[3]\nHca 1 \"d\"\n[1] \"s\"[4]\n");
   model::Fabric after = before;
+  std::map<PortRef, readings::Counters> later;
 };
 
 TEST_F(Traffic, IsPerSecondAndAShareOfTheLinksRate) {
@@ -83,7 +84,8 @@ TEST_F(Traffic, AStuckCounterIsNotZero) {
 }
 
 TEST_F(Traffic, AnUnreadEndLeavesErrorsUnknownAndRanksAboveACleanLink) {
-  after.port(host(3)).counters.reset();
+  later.erase(host(3));
+  test::set_rows(after, later);
   EXPECT_EQ(link_rates(before, after)[2].errors, std::nullopt);
   EXPECT_THAT(ports(Measure::errors, 2), ElementsAre(3, 1));
 }

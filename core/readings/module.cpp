@@ -1,8 +1,9 @@
-#include "collect/cables.h"
+#include "readings/module.h"
 
+#include "readings/declare.h"
 #include "wire/module_registers.h"
 
-namespace ibsh::collect {
+namespace ibsh::readings {
 namespace {
 
 using namespace wire;
@@ -37,26 +38,27 @@ Module on_lanes(const Module& whole, const Pmlp& map) {
 
 class CableReader {
  public:
-  explicit CableReader(const mgmt::RegisterClient& registers) : registers_(registers) {}
+  explicit CableReader(Device& device) : device_(device) {}
 
   bool is_unsupported() const { return is_unsupported_; }
 
-  Task<> read(Cable& cable, bool is_switch) {
-    std::optional<unsigned> local_port = cable.port;
-    if (is_switch) local_port = co_await find_local_port(cable.port);
-    if (!local_port) co_return;
+  Task<Module> read(PortNumber port) {
+    std::optional<unsigned> local_port = port;
+    if (device_.node().is_switch()) local_port = co_await find_local_port(port);
+    if (!local_port) co_return Module{};
     const mgmt::RegisterReply reply = co_await ask(Pmlp{LocalPortIndex::of(*local_port)});
     reply.require(Pmlp::name);
     const auto map = reply.as<Pmlp>();
-    if (map.width == 0) co_return;
+    if (map.width == 0) co_return Module{};
     const Pmlp::Lane first = map.lanes.front();
-    cable.cage = first.module_index;
     const Place place{static_cast<std::uint8_t>(first.slot << 4U), first.module_index};
     if (!modules_.contains(place)) {
       std::optional<Module> found = co_await read_module(place);
       modules_[place] = std::move(found);
     }
-    if (modules_[place]) cable.plugged = on_lanes(*modules_[place], map);
+    Module own = on_lanes(modules_[place].value_or(Module{}), map);
+    own.cage = first.module_index;
+    co_return own;
   }
 
  private:
@@ -70,7 +72,7 @@ class CableReader {
   template <class Layout>
   Task<mgmt::RegisterReply> ask(Layout indexes) {
     if (dead_end_) throw Error(*dead_end_);
-    mgmt::RegisterReply reply = co_await registers_.access(RegisterMethod::read, indexes);
+    mgmt::RegisterReply reply = co_await device_.ask(indexes);
     is_unsupported_ = reply.is_unsupported();
     if (reply.is_in_doubt() || is_unsupported_) {
       dead_end_ = Error(reply.mad.error_kind(), reply.mad.describe(Layout::name));
@@ -94,7 +96,8 @@ class CableReader {
 
   /// False if the cage is empty.
   Task<bool> read_range(Place place, ModuleRange range, ModuleImage& image) {
-    const std::size_t most = std::min(Mcia::safe_size, registers_.room(RegisterMethod::read) - offsetof(Mcia, data));
+    const std::size_t most =
+        std::min(Mcia::safe_size, device_.access.registers->room(RegisterMethod::read) - offsetof(Mcia, data));
     for (std::size_t done = 0; done < range.size; done += most) {
       const Mcia request{.module_index = place.module_index,
                          .slot = place.slot,
@@ -124,7 +127,7 @@ class CableReader {
     co_return decode_module(image);
   }
 
-  mgmt::RegisterClient registers_;
+  Device& device_;
   std::optional<Error> dead_end_;
   bool is_unsupported_ = false;
   std::map<unsigned, unsigned> local_ports_;  ///< by InfiniBand port
@@ -133,22 +136,47 @@ class CableReader {
   std::map<Place, std::optional<Module>> modules_;
 };
 
-}  // namespace
-
-Task<std::vector<Cable>> read_cables(mgmt::RegisterClient registers, bool is_switch, std::vector<PortNumber> ports) {
-  CableReader reader(registers);
-  std::vector<Cable> cables;
-  for (const PortNumber port : ports) {
-    Cable& cable = cables.emplace_back();
-    cable.port = port;
+Task<> read_modules(Device& device) {
+  CableReader reader(device);
+  for (const PortNumber port : device.ports) {
     try {
-      co_await reader.read(cable, is_switch);
+      Module found = co_await reader.read(port);
+      device.add(std::move(found), port);
     } catch (const Error& error) {
-      cable.failure = error;
+      if (reader.is_unsupported()) co_return;
+      device.add_failure(error, port);
     }
   }
-  if (reader.is_unsupported()) cables.clear();
-  co_return cables;
 }
 
-}  // namespace ibsh::collect
+Declaration declare_module() {
+  using Row = Module;
+  return {
+      of<Row>({
+          .help = "The cable or transceiver in a port",
+          .subject = Subject::port,
+          .fields = {field("cage", &Row::cage, Role::detail, "The cage, from 0"),
+                     derived<Row>("state", state_of, Role::state, "ok, empty, no_cage, or what is wrong"),
+                     field("standard", &Row::standard, Role::identity, "SFF-8636 or CMIS"),
+                     field("medium", &Row::medium, Role::identity, "optical, active_copper or passive_copper"),
+                     field("vendor", &Row::vendor, Role::identity, "Who made it"),
+                     field("part", &Row::part, Role::identity, "The part number"),
+                     field("revision", &Row::revision, Role::identity, "The hardware's revision"),
+                     field("serial", &Row::serial, Role::identity, "The serial number"),
+                     field("length_m", &Row::metres, Role::detail, "A cable's length in metres"),
+                     field("temperature", &Row::celsius, Role::gauge, "The module's temperature", "celsius"),
+                     field("temperature_limit", &Row::celsius_limit, Role::gauge, "Its own limit", "celsius"),
+                     field("rx_dbm", &Row::rx_dbm, Role::gauge, "The light received on each lane", "dbm"),
+                     field("rx_dbm_limit", &Row::rx_dbm_limit, Role::detail, "The least that it wants", "dbm"),
+                     field("tx_dbm", &Row::tx_dbm, Role::gauge, "The light sent on each lane", "dbm"),
+                     field("tx_dbm_limit", &Row::tx_dbm_limit, Role::detail, "The least that it should send", "dbm"),
+                     field("checksum_ok", &Row::has_good_checksum, Role::detail, "Whether its identity is whole"),
+                     field("fault", &Row::reports_fault, Role::detail, "Whether it says that it has failed")},
+      }),
+      Declaration::Via::registers, read_modules};
+}
+
+const Entry module_entry(declare_module);
+
+}  // namespace
+}  // namespace ibsh::readings

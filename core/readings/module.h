@@ -1,25 +1,28 @@
 #pragma once
 
-#include "mgmt/registers.h"
+#include "model/samples.h"
 #include "wire/module_image.h"
 
-namespace ibsh::collect {
+namespace ibsh::readings {
 
-/// What a cable's end or a transceiver says of itself. Its texts are printable.
+/// What is plugged into a port, as the cable's end or the transceiver says of itself. Its texts are printable.
 struct Module {
-  enum class Standard { sff8636, cmis };
-  enum class Medium { passive_copper, active_copper, optical };
-  /// One for each of the module's lanes, in dBm; none where it does not measure. Darkness reads as `least_dbm`.
+  static constexpr model::Topic topic{"module"};
+  enum class Standard : std::uint8_t { sff8636, cmis };
+  enum class Medium : std::uint8_t { passive_copper, active_copper, optical };
+  /// One for each of the port's lanes, in dBm; none where it does not measure. Darkness reads as `least_dbm`.
   using Light = std::vector<std::optional<double>>;
   static constexpr double least_dbm = -40;
 
-  Standard standard = Standard::sff8636;
-  Medium medium = Medium::optical;
-  std::string vendor;
-  std::string part;
-  std::string revision;
-  std::string serial;
-  bool has_good_checksum = true;
+  std::optional<unsigned> cage;  ///< from 0; none if the port has no lanes to a cage
+  /// None if the cage is empty, and then the rest is unknown too.
+  std::optional<Standard> standard;
+  std::optional<Medium> medium;
+  std::optional<std::string> vendor;
+  std::optional<std::string> part;
+  std::optional<std::string> revision;
+  std::optional<std::string> serial;
+  std::optional<bool> has_good_checksum;
   std::optional<double> metres;  ///< a transceiver does not know the length of its fibre
   std::optional<double> celsius;
   Light rx_dbm;
@@ -28,7 +31,9 @@ struct Module {
   std::optional<double> celsius_limit;
   std::optional<double> rx_dbm_limit;
   std::optional<double> tx_dbm_limit;
-  bool reports_fault = false;
+  std::optional<bool> reports_fault;
+
+  bool is_plugged() const { return standard.has_value(); }
 };
 
 std::string_view to_string(Module::Standard standard);
@@ -43,5 +48,7 @@ Module decode_module(wire::ModuleImage& image);
 
 /// What is wrong with it by its own word and thresholds; empty if nothing is.
 std::string_view fault_of(const Module& plugged);
+/// That, or else `ok`, `empty` or `no_cage`.
+std::string_view state_of(const Module& found);
 
-}  // namespace ibsh::collect
+}  // namespace ibsh::readings

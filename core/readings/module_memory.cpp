@@ -1,10 +1,10 @@
-#include "collect/modules.h"
+#include "readings/module.h"
 
 #include <cmath>
 
 #include "base/text.h"
 
-namespace ibsh::collect {
+namespace ibsh::readings {
 namespace {
 
 using namespace wire;
@@ -106,15 +106,11 @@ std::vector<ModuleRange> module_ranges(ModuleImage& image, unsigned step) {
 Module decode_module(ModuleImage& image) {
   const ModuleMap& map = map_of(image);
   const auto text = [&](ModuleRange range) { return printable(trim(text_in(image.at(range)))); };
-  Module result{is_cmis(image) ? Module::Standard::cmis : Module::Standard::sff8636,
-                medium_of(image),
-                text(map.vendor),
-                text(map.part),
-                text(map.revision),
-                text(map.serial),
-                image.sum_of(map.checked) == image.byte_after(map.checked),
-                length_of(image),
-                celsius_in(image.word(map.temperature))};
+  Module result{std::nullopt,     is_cmis(image) ? Module::Standard::cmis : Module::Standard::sff8636,
+                medium_of(image), text(map.vendor),
+                text(map.part),   text(map.revision),
+                text(map.serial), image.sum_of(map.checked) == image.byte_after(map.checked),
+                length_of(image), celsius_in(image.word(map.temperature))};
   result.celsius_limit = celsius_in(image.word(map.temperature_warning));
   if (measures_tx(image)) result.tx_dbm = light_in(image, map.tx_power);
   if (image.word(map.low_rx_warning) != 0) result.rx_dbm_limit = dbm_in(image.word(map.low_rx_warning));
@@ -132,11 +128,17 @@ std::string_view fault_of(const Module& plugged) {
     return std::ranges::any_of(
         lanes, [&](std::optional<double> dbm) { return dbm && *dbm <= limit.value_or(Module::least_dbm); });
   };
-  if (!plugged.has_good_checksum) return "bad_checksum";
-  if (plugged.reports_fault) return "fault";
+  if (!plugged.has_good_checksum.value_or(true)) return "bad_checksum";
+  if (plugged.reports_fault.value_or(false)) return "fault";
   if (plugged.celsius && plugged.celsius_limit && *plugged.celsius >= *plugged.celsius_limit) return "hot";
   if (is_dim(plugged.tx_dbm, plugged.tx_dbm_limit)) return "low_output";
   return is_dim(plugged.rx_dbm, plugged.rx_dbm_limit) ? "low_light" : "";
 }
 
-}  // namespace ibsh::collect
+std::string_view state_of(const Module& found) {
+  if (!found.is_plugged()) return found.cage ? "empty" : "no_cage";
+  const std::string_view fault = fault_of(found);
+  return fault.empty() ? "ok" : fault;
+}
+
+}  // namespace ibsh::readings

@@ -1,0 +1,226 @@
+#include "collect/collector.h"
+
+#include <deque>
+#include <list>
+#include <unordered_map>
+
+#include "base/text.h"
+#include "collect/vendor_probe.h"
+#include "model/lid_owners.h"
+#include "model/traits.h"
+#include "readings/declare.h"
+
+namespace ibsh::collect {
+namespace {
+
+using model::NodeId;
+using model::PortRef;
+using readings::Declaration;
+using Via = Declaration::Via;
+
+class Collector {
+ public:
+  Collector(engine::Engine& engine, model::Fabric& fabric, const model::Topics& topics, model::Timestamp now,
+            const Scope& scope)
+      : engine_(engine),
+        fabric_(fabric),
+        scope_(scope),
+        owners_(fabric),
+        epoch_(now - std::chrono::round<std::chrono::milliseconds>(engine.now())),
+        lid_of_([this](PortRef at) { return own_lid(at); }),
+        probe_(engine, fabric, scope.asks_each,
+               [this](NodeId id, const VendorProbe::Outcome& outcome) { take_probe(*targets_.at(id), outcome); }) {
+    for (const Declaration& declaration : readings::Entry::all()) {
+      if (topics.contains(declaration.reading.topic))
+        tables_.push_back({&declaration, declaration.reading.make_samples(declaration.reading)});
+    }
+  }
+
+  void run() {
+    if (tables_.empty()) return;
+    fabric_.number_twins();
+    std::vector<std::string> names;
+    for (const Table& table : tables_) {
+      const model::Topic& topic = table.declaration->reading.topic;
+      std::erase_if(fabric_.unread, [&](const model::Unread& unread) { return unread.topic == topic; });
+      fabric_.readings.erase(topic);
+      names.push_back(to_string(topic));
+    }
+    const std::size_t unread_before = fabric_.unread.size();
+    const std::vector<NodeId> order = fabric_.nodes_in_order();
+    for (const NodeId id : order) {
+      if (!scope_.only || scope_.only->contains(id)) plan(id);
+    }
+    // These go first, so that their timeouts pass while the counters are read.
+    probe_.start();
+    for (const NodeId id : order) {
+      if (targets_.contains(id)) start(*targets_.at(id), false);
+    }
+    const std::string task = names.size() == 1 ? "reading " + names.front() : "reading the devices";
+    engine_.run(task);
+    probe_.finish(task);
+    for (engine::Task<>& each : tasks_) each.result();
+    sort_failures(order, unread_before);
+    for (Table& table : tables_) store(table);
+  }
+
+ private:
+  struct Table {
+    const Declaration* declaration;
+    std::shared_ptr<model::Samples> samples;
+  };
+  struct Job {
+    const Table* table;
+    readings::Device device;
+    bool is_vendors() const { return table->declaration->via != Via::standard; }
+  };
+  struct Target {
+    readings::Access access;
+    std::list<Job> jobs;
+    PortRef entry;  ///< the end port by which vendor MADs reach it
+  };
+
+  Lid own_lid(PortRef at) const {
+    const model::Node& node = fabric_.nodes[at.node];
+    const auto wrong = scope_.misaddressed.find({at.node, node.is_switch() ? PortNumber{0} : at.port});
+    if (wrong != scope_.misaddressed.end()) throw Error(wrong->second);
+    const auto& lid = node.end_port(at.port).lid;
+    if (!lid) fail(ErrorKind::port_down, "it has no LID, and these MADs need one: is an SM running?");
+    if (owners_.is_shared(*lid)) fail(ErrorKind::ambiguous, "another port has its LID {} too", lid->value);
+    if (!fabric_.is_routable(at))
+      fail(ErrorKind::port_down, "these MADs need an Active link at this host and at that node: is an SM running?");
+    return *lid;
+  }
+
+  std::vector<PortNumber> subjects(const model::Reading& reading, NodeId id) const {
+    const model::Node& node = fabric_.nodes[id];
+    if (!scope_.only || !reading.is_of_ports() || !reading.applies_to(node) || scope_.only->at(id).empty())
+      return reading.subjects_in(node);
+    return {scope_.only->at(id).begin(), scope_.only->at(id).end()};
+  }
+
+  void plan(NodeId id) {
+    auto target = std::make_unique<Target>(Target{{engine_, fabric_, id, lid_of_, epoch_}});
+    for (const Table& table : tables_) {
+      if (auto ports = subjects(table.declaration->reading, id); !ports.empty())
+        target->jobs.push_back({&table, {target->access, *table.samples, std::move(ports)}});
+    }
+    if (target->jobs.empty()) return;
+    Target& planned = *(targets_[id] = std::move(target));
+    // SHARP's engine is part of its switch.
+    if (is_aggregation_node(fabric_.nodes[id]) && !scope_.asks_each) return;
+    if (std::ranges::any_of(planned.jobs, &Job::is_vendors)) plan_probe(planned);
+  }
+
+  void plan_probe(Target& target) {
+    const NodeId id = target.access.id;
+    const model::Node& node = fabric_.nodes[id];
+    std::vector<PortNumber> entries = node.is_switch() ? std::vector<PortNumber>{0} : node.linked_ports();
+    if (entries.empty()) entries = {1};
+    std::optional<Error> failure;
+    for (const PortNumber port : entries) {
+      try {
+        const Lid lid = own_lid({id, port});
+        target.entry = {id, port};
+        return probe_.add(target.entry, lid);
+      } catch (const Error& error) {
+        if (!failure) failure = error;
+      }
+    }
+    target.entry = {id, entries.front()};
+    take_probe(target, {.failure = failure});
+  }
+
+  void take_probe(Target& target, const VendorProbe::Outcome& outcome) {
+    readings::Access& access = target.access;
+    const auto& lid = fabric_.port(target.entry).lid;
+    const auto route = fabric_.route_to(target.entry);
+    if (outcome.identity) access.identity = *outcome.identity;
+    // An older device may meet a register access with silence, so it is tried only on request.
+    const bool offers_registers = (access.identity.capabilities & wire::GeneralInfo::has_register_access) != 0;
+    if ((offers_registers || scope_.asks_each) && (route || lid)) {
+      access.registers = mgmt::registers_of(engine_, route ? mgmt::SmpPath(*route) : mgmt::SmpPath(*lid),
+                                            lid.value_or(Lid{}), access.identity);
+    }
+    for (Job& job : target.jobs) {
+      if (outcome.failure && job.is_vendors() && !can_run(job, target, false)) job.device.add_failure(*outcome.failure);
+    }
+    start(target, true, outcome.identity.has_value());
+  }
+
+  static bool can_run(const Job& job, const Target& target, bool has_identity) {
+    const Via via = job.table->declaration->via;
+    return via == Via::standard || (via == Via::general_info ? has_identity : target.access.registers.has_value());
+  }
+
+  void start(Target& target, bool vendors, bool has_identity = false) {
+    if (std::ranges::count(target.jobs, vendors, &Job::is_vendors) == 0) return;
+    tasks_.emplace_back(run_jobs(target, vendors, has_identity)).start();
+  }
+
+  /// One after another, so that silence costs a device one timeout.
+  static engine::Task<> run_jobs(Target& target, bool vendors, bool has_identity) {
+    for (Job& job : target.jobs) {
+      if (job.is_vendors() != vendors || !can_run(job, target, has_identity)) continue;
+      try {
+        co_await job.table->declaration->read(job.device);
+      } catch (const Error& error) {
+        job.device.add_failure(error);
+      }
+    }
+  }
+
+  /// Replies come in any order.
+  void sort_failures(std::span<const NodeId> order, std::size_t first) {
+    std::vector<std::size_t> ranks(order.size());
+    for (std::size_t rank = 0; rank < order.size(); ++rank) ranks[order[rank]] = rank;
+    std::stable_sort(fabric_.unread.begin() + static_cast<std::ptrdiff_t>(first), fabric_.unread.end(),
+                     [&](const model::Unread& a, const model::Unread& b) {
+                       return std::pair(ranks[a.at.node], a.at.port) < std::pair(ranks[b.at.node], b.at.port);
+                     });
+  }
+
+  void store(Table& table) {
+    const model::Topic& topic = table.declaration->reading.topic;
+    table.samples->seal();
+    fabric_.topics.insert(topic);
+    fabric_.readings[topic] = table.samples;
+    const model::Coverage coverage(fabric_, topic);
+    std::vector<model::PortKey> unsupported;
+    for (const auto& [id, target] : targets_) {
+      for (const Job& job : target->jobs) {
+        if (job.table != &table) continue;
+        const std::size_t before = unsupported.size();
+        for (const PortNumber port : job.device.ports) {
+          if (coverage.status_of({id, port}) == model::Status::not_asked)
+            unsupported.push_back(fabric_.key({id, port}));
+        }
+        if (unsupported.size() - before < job.device.ports.size()) continue;
+        unsupported.resize(before);
+        unsupported.push_back(fabric_.key({id, 0}));
+      }
+    }
+    std::ranges::sort(unsupported);
+    table.samples->unsupported = std::move(unsupported);
+  }
+
+  engine::Engine& engine_;
+  model::Fabric& fabric_;
+  const Scope& scope_;
+  const model::LidOwners owners_;
+  const model::Timestamp epoch_;
+  const std::function<Lid(PortRef)> lid_of_;
+  std::vector<Table> tables_;
+  std::unordered_map<NodeId, std::unique_ptr<Target>> targets_;
+  VendorProbe probe_;
+  std::deque<engine::Task<>> tasks_;
+};
+
+}  // namespace
+
+void collect(engine::Engine& engine, model::Fabric& fabric, const model::Topics& topics, model::Timestamp now,
+             const Scope& scope) {
+  Collector(engine, fabric, topics, now, scope).run();
+}
+
+}  // namespace ibsh::collect
