@@ -1,5 +1,6 @@
 #include "checks/family.h"
 #include "readings/counters.h"
+#include "readings/down_port.h"
 #include "readings/firmware.h"
 #include "readings/sensors.h"
 
@@ -21,6 +22,7 @@ const std::vector<Family>& families() {
       {{"duplicate_guid", "duplicate_lid"}, {}, check_addresses},
       {{"unresponsive", "lossy_link"}, Topic::losses, check_reach},
       {{"port_state"}, Topic::ports, check_port_states},
+      {{"port_down"}, readings::DownPort::topic, check_down_ports},
       {{"route_missing", "route_dead_port", "route_loop", "route_wrong_target", "route_long", "credit_loop"},
        Topic::routes,
        check_routes},

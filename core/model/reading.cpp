@@ -22,9 +22,15 @@ Value from_count(std::optional<CounterValue> count) {
 std::vector<PortNumber> Reading::subjects_in(const Node& node) const {
   if (!applies_to(node)) return {};
   if (!is_of_ports()) return {0};
+  if (subject == Subject::down_port && !node.is_switch()) return {};
   if (subject == Subject::linked_port || !node.is_switch()) return node.linked_ports();
   std::vector<PortNumber> all(node.port_count());
   std::iota(all.begin(), all.end(), 1);
+  if (subject != Subject::down_port) return all;
+  std::erase_if(all, [&](PortNumber number) {
+    const Port& port = node.ports[number];
+    return port.peer || !port.info || wire::has_link(*port.info);
+  });
   return all;
 }
 

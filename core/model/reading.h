@@ -41,7 +41,8 @@ struct Reading {
     node,
     part,         ///< a node has a row for each, and a field whose role is `index`
     linked_port,  ///< each port with a link
-    port,         ///< those, and the other ports of a switch
+    down_port,    ///< each port of a switch that is known to have none
+    port,         ///< each port with a link, and the other ports of a switch
   };
   enum class Devices : std::uint8_t { all, switches };
   /// How often it is worth reading.
@@ -65,7 +66,7 @@ struct Reading {
   std::string_view metric_prefix;  ///< if it is not ibsh_TOPIC
   std::shared_ptr<Samples> (*make_samples)(const Reading&) = nullptr;
 
-  bool is_of_ports() const { return subject == Subject::linked_port || subject == Subject::port; }
+  bool is_of_ports() const { return subject != Subject::node && subject != Subject::part; }
   bool applies_to(const Node& node) const { return devices == Devices::all || node.is_switch(); }
   /// The ports of this node under which it may have rows: just 0, unless it is of ports.
   std::vector<PortNumber> subjects_in(const Node& node) const;

@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include "readings/counters.h"
+#include "readings/down_port.h"
 #include "readings/firmware.h"
+#include "readings/uptime.h"
 #include "sim/switch_tables.h"
 #include "wire/vendor.h"
 
@@ -65,6 +67,17 @@ void restore_counters(Device& device, const model::Fabric& fabric, NodeId id) {
   device.pma = agent.value_or(device.pma);
 }
 
+void restore_down_ports(Device& device, const model::Fabric& fabric, NodeId id) {
+  for (std::size_t number = 0; number < device.ports.size(); ++number) {
+    const auto* saved = model::row_at<readings::DownPort>(fabric, {id, static_cast<PortNumber>(number)});
+    if (saved == nullptr) continue;
+    auto& counts = device.ports[number].counters;
+    counts[counter_index("link_downed")] = saved->link_downed.count;
+    counts[counter_index("xmit_packets")] = saved->xmit_packets.value_or(0);
+    counts[counter_index("rcv_packets")] = saved->rcv_packets.value_or(0);
+  }
+}
+
 /// Stores a table in as many blocks as it takes, and at least one.
 template <class Layout, class Entry>
 void store_table(Device& device, PortNumber port, std::uint32_t first_block, const std::vector<Entry>& entries) {
@@ -97,6 +110,8 @@ void restore_board(Board& board, const model::Fabric& saved, NodeId id) {
   if (firmware == nullptr) return;
   board.psid = firmware->psid.substr(0, sizeof(GeneralInfo::psid));
   board.version = firmware->version;
+  if (const auto* uptime = model::row_at<readings::Uptime>(saved, {id}))
+    board.booted_at = -std::chrono::seconds(uptime->seconds);
   restore_environment(board.environment, saved, id);
 }
 
@@ -130,6 +145,7 @@ std::unique_ptr<Simulator> make_twin(model::Fabric fabric) {
     device.faults.silent = id >= real_nodes;
     device.node_info.partition_cap = node.p_key_capacity.value_or(device.node_info.partition_cap);
     restore_counters(device, saved, id);
+    restore_down_ports(device, saved, id);
     if (node.forwarding) {
       program_lft(device, *node.forwarding);
       program_mft(device, *node.forwarding);

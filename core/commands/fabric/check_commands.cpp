@@ -19,8 +19,7 @@ Result check(Session& session, const Arguments& arguments) {
 std::vector<Command> check_commands() {
   static const std::string details =
       "It changes nothing. Each fault gives one finding, worst first, with a next step. As a command it exits with 1 "
-      "if there is an error or a warning. It cannot know of a node or a cable that is gone: `ib diff` shows those. "
-      "The codes are " +
+      "if there is an error or a warning. The codes are " +
       join(checks::built_in_codes(), ", ") + ".";
   std::vector<Option> options = checkup_options();
   options.insert(options.end(), {{"only", "CODES", "run only these checks, separated by commas"},
