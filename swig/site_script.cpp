@@ -24,6 +24,24 @@ proc site::run {code} {
 }
 )tcl";
 
+/// Tcl parses nested commands and array indexes by recursion, and a deep enough nest overflows the stack.
+void require_modest(std::string_view text) {
+  constexpr std::size_t most_bytes = std::size_t{1} << 20U;
+  constexpr std::size_t deepest = 500;
+  // A closing bracket may be quoted and close nothing, so the depth alone is no bound.
+  constexpr std::size_t most_brackets = 20'000;
+  std::size_t depth = 0;
+  std::size_t brackets = 0;
+  for (const char c : text.substr(0, most_bytes)) {
+    if ((c == ']' || c == ')' || c == '}') && depth > 0) --depth;
+    if ((c == '[' || c == '(' || c == '{') && ++depth > deepest)
+      fail(ErrorKind::file, "it is nested too deeply: a site file may have {} levels of brackets and braces", deepest);
+    if ((c == '[' || c == '(') && ++brackets > most_brackets)
+      fail(ErrorKind::file, "it has over {} brackets, which is the limit for a site file", most_brackets);
+  }
+  if (text.size() > most_bytes) fail(ErrorKind::file, "it holds over 1 MiB, which is the limit for a site file");
+}
+
 class TclSiteScript : public commands::SiteScript {
  public:
   TclSiteScript(const TextFile& file, Monitor& monitor) : monitor_(monitor) {
@@ -95,6 +113,7 @@ class TclSiteScript : public commands::SiteScript {
 }  // namespace
 
 std::unique_ptr<commands::SiteScript> load_site_script(const TextFile& file, Monitor& monitor) {
+  require_modest(file.text());
   return std::make_unique<TclSiteScript>(file, monitor);
 }
 

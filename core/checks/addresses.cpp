@@ -62,6 +62,44 @@ std::set<std::vector<model::NodeId>> check_guids(const model::Fabric& fabric, Fi
   return twins;
 }
 
+/// Whether the port is known to have no LID, and no other finding tells why.
+bool lacks_lid(const model::Fabric& fabric, PortRef at, const Options& options, bool blames_sm) {
+  const model::Port& port = fabric.port(at);
+  if (port.lid) return false;
+  if (!fabric.topics.contains(model::Topic::ports)) return std::ranges::count(fabric.gaps, at, &model::Gap::at) == 0;
+  if (!port.info || blames_sm || fabric.is_disputed(fabric.nodes[at.node].guid)) return false;
+  if (options.skipped.contains("port_state")) return true;
+  const auto is_active = [&](PortNumber number) {
+    const auto& info = fabric.port({at.node, number}).info;
+    return info && wire::state_of(*info) == wire::PortState::active;
+  };
+  return at.port == 0 ? std::ranges::any_of(fabric.nodes[at.node].linked_ports(), is_active) : is_active(at.port);
+}
+
+void check_missing_lids(const model::Fabric& fabric, const Options& options, Findings& out) {
+  const std::vector<PortRef> ports = end_ports(fabric);
+  const auto has_lid = [&](PortRef at) { return fabric.port(at).lid.has_value(); };
+  if (!fabric.topics.contains(model::Topic::ports) && std::ranges::none_of(ports, has_lid)) {
+    out.push_back({Severity::info,
+                   "no_lid",
+                   {},
+                   {},
+                   "no port in the file has a LID",
+                   "that is usual in a plan or an ibsim topology; in a dump, no SM had run"});
+    return;
+  }
+  const bool blames_sm = lacks_sm(fabric) && !options.skipped.contains("no_sm");
+  Findings findings;
+  for (const PortRef at : ports) {
+    if (!lacks_lid(fabric, at, options, blames_sm)) continue;
+    Finding& finding = findings.emplace_back(
+        at_cable(fabric, at, Severity::error, "no_lid", "has no LID, so nothing can be routed to it",
+                 "the SM has not set it up: have it sweep again, and look in its log for why"));
+    if (at.port == 0) finding.at = at.node;
+  }
+  add_folded(fabric, std::move(findings), "port", out);
+}
+
 }  // namespace
 
 void check_addresses(const model::Fabric& fabric, const Options& options, Findings& out) {
@@ -77,6 +115,7 @@ void check_addresses(const model::Fabric& fabric, const Options& options, Findin
     out.push_back(clash(fabric, ports, "duplicate_lid", fmt::format("LID {}", lid.value),
                         "only one of them gets its traffic: have the SM sweep again, and look for a second SM"));
   }
+  check_missing_lids(fabric, options, out);
 }
 
 }  // namespace ibsh::checks

@@ -18,7 +18,7 @@ struct Family {
 const std::vector<Family>& families() {
   static const std::vector<Family> all{
       {{"no_sm", "multiple_masters"}, Topic::managers, check_managers},
-      {{"duplicate_guid", "duplicate_lid"}, {}, check_addresses},
+      {{"duplicate_guid", "duplicate_lid", "no_lid"}, {}, check_addresses},
       {{"unresponsive", "lossy_link"}, Topic::losses, check_reach},
       {{"port_state"}, Topic::ports, check_port_states},
       {{"route_missing", "route_dead_port", "route_loop", "route_wrong_target", "route_long", "credit_loop"},

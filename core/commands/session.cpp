@@ -31,7 +31,7 @@ Session::Session(SessionOptions options, Monitor& monitor) : options_(std::move(
   if (options_.node_name_map) names_ = model::NodeNames(TextFile::read(*options_.node_name_map), monitor);
   if (options_.simulate) {
     auto simulator = options_.topology
-                         ? sim::make_twin(model::read_fabric_file(*options_.topology, readings::catalog(), monitor))
+                         ? sim::make_twin(model::read_fabric_file(*options_.topology, readings::catalog()))
                          : sim::make_demo();
     simulator_ = simulator.get();
     adapters_ = std::move(simulator);

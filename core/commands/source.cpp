@@ -19,7 +19,7 @@ model::Topics usual_topics() {
 }
 
 model::Fabric load_fabric(Session& session, const std::string& path) {
-  model::Fabric fabric = model::read_fabric_file(path, readings::catalog(), session.monitor());
+  model::Fabric fabric = model::read_fabric_file(path, readings::catalog());
   session.names().apply(fabric);
   return fabric;
 }

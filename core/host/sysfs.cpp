@@ -32,11 +32,12 @@ State parse_state(std::string_view text) {
   return static_cast<State>(parse_in_range(text.substr(0, text.find(':')), 0, 15));
 }
 
-/// "2.5 Gb/sec (1X SDR)"
-double parse_gigabits(std::string_view text) {
+/// "2.5 Gb/sec (1X SDR)". A port with an empty cage may say "0 GB/sec", and has no rate.
+std::optional<double> parse_gigabits(std::string_view text) {
   double number = 0;
   const auto [unit, error] = std::from_chars(text.data(), text.data() + text.size(), number);
   const std::string_view rest = trim(text.substr(static_cast<std::size_t>(unit - text.data())));
+  if (error == std::errc{} && number == 0) return std::nullopt;
   if (error != std::errc{} || !std::isfinite(number) || !rest.starts_with("Gb/sec"))
     fail(ErrorKind::value, "{} is no rate in Gb/sec", quote(text));
   return number;
@@ -118,10 +119,14 @@ class SysfsReader {
   Port read_port(const Path& folder, PortNumber number) {
     Port port{number, value(folder / "state", parse_state<wire::PortState>),
               value(folder / "phys_state", parse_state<wire::PhysState>)};
-    port.gigabits_per_second = value(folder / "rate", [&](std::string_view text) {
+    const std::size_t earlier_failures = host_.failures.size();
+    const auto gigabits = value(folder / "rate", [&](std::string_view text) {
       port.rate = rate_named_in(text);
       return parse_gigabits(text);
     });
+    port.gigabits_per_second = gigabits.value_or(std::nullopt);
+    // Without a link there is no rate to lose, and some drivers refuse the read.
+    if (port.state == wire::PortState::down) host_.failures.resize(earlier_failures);
     port.link_layer = value(folder / "link_layer", printable);
     const auto lid = value(folder / "lid", [](std::string_view text) { return parse_number<std::uint32_t>(text); });
     // Omni-Path's LIDs have 24 bits.

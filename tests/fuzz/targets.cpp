@@ -47,8 +47,7 @@ std::unique_ptr<sim::Simulator> small_fabric() {
     [4] "h2"[1] # 4xEDR
     Hca 1 "h2"
     [1] "s2"[4] # 4xEDR
-  )"},
-                                                             quiet);
+  )"});
   return sim::make_twin(topology);
 }
 
@@ -106,7 +105,7 @@ void use(const model::Fabric& fabric) {
 }
 
 void feed_topology(Bytes bytes) {
-  const model::Fabric fabric = model::read_topology(file_of(bytes), quiet);
+  const model::Fabric fabric = model::read_topology(file_of(bytes));
   use(fabric);
   sim::make_twin(fabric)->ports();
 }

@@ -8,8 +8,7 @@
 namespace ibsh::test {
 
 inline model::Fabric topology(std::string text) {
-  Monitor monitor;
-  return model::read_topology({"test.net", std::move(text)}, monitor);
+  return model::read_topology({"test.net", std::move(text)});
 }
 
 /// Each cable as "a/1-b/2 4xHDR".

@@ -9,6 +9,10 @@ class SizeGuard {
  public:
   void count_node(std::size_t ports) {
     if (++nodes_ > most_nodes) fail(ErrorKind::file, "there are over {} nodes, which no subnet has", most_nodes);
+    count_ports(ports);
+  }
+
+  void count_ports(std::size_t ports) {
     ports_ += ports;
     if (ports_ > most_ports) fail(ErrorKind::file, "there are over {} ports, which no subnet has", most_ports);
   }

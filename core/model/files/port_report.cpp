@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "model/files/cable_claims.h"
 #include "model/files/limits.h"
 #include "model/node_names.h"
 
@@ -88,12 +89,14 @@ class PortReportReader {
     file_.for_each_line([this](std::string_view text, std::size_t number) {
       if (is_port_line(text)) add(parse_port_line(text, number));
     });
+    CableClaims claims;
     for (const auto& [at, line] : lines_) {
-      if (line.there) connect(at, line);
+      if (line.there) claims.emplace_hint(claims.end(), at, take_cable(at, line));
     }
     require_whole_last_switch();
     choose_origin();
     NodeNames().apply(fabric_);
+    connect_claimed(fabric_, claims);
     return std::move(fabric_);
   }
 
@@ -117,22 +120,16 @@ class PortReportReader {
     if (!line.there) node.description = line.descriptions;
   }
 
-  void connect(PortRef at, const PortLine& line) {
+  CableClaim take_cable(PortRef at, const PortLine& line) {
     const auto id = ids_.find(line.there->guid);
     const auto back = id == ids_.end() ? lines_.end() : lines_.find({id->second, line.there->port});
-    if (back == lines_.end()) {
+    if (id == ids_.end() ||
+        (back == lines_.end() && id->second + 1 == fabric_.nodes.size() && fabric_.nodes.back().is_switch())) {
       file_.fail_at(line.number, fmt::format("{} leads to {}, which has no line of its own; is the file cut short?",
                                              label(line.here), label(*line.there)));
     }
-    const PortLine& other = back->second;
-    if (!other.there || other.there->guid != line.here.guid || other.there->port != line.here.port) {
-      file_.fail_at(line.number,
-                    fmt::format("the ends of a cable disagree: {} leads to {}, but line {} leads from there to {}",
-                                label(line.here), label(*line.there), other.number,
-                                other.there ? label(*other.there) : "nothing"));
-    }
-    fabric_.connect(at, back->first);
-    fabric_.nodes[at.node].description = own_description(line, other);
+    fabric_.nodes[at.node].description = own_description(line, back == lines_.end() ? line : back->second);
+    return {{id->second, line.there->port}, line.number};
   }
 
   /// A switch's ports are listed downwards, cabled or not, unless someone has filtered the report.

@@ -9,6 +9,34 @@ namespace {
 
 bool is_table(Topic topic) { return topic == Topic::routes || topic == Topic::multicast; }
 
+/// Whether the tables show that `lid` is one more LID of this end port.
+bool is_further_lid(const TableFile& file, const Fabric& fabric, PortRef at, std::uint16_t lid) {
+  const Port& port = fabric.port(at);
+  if (const auto named = file.lid_owners.find(lid); named != file.lid_owners.end()) return named->second == port.guid;
+  const auto home = at.port == 0 ? at : port.peer;
+  const auto tables = home ? file.switches.find(fabric.nodes[home->node].guid) : file.switches.end();
+  return tables != file.switches.end() && tables->second.tables.out_port(lid) == home->port;
+}
+
+/// `ibnetdiscover -p` and subnet.lst give a port's first LID only. The tables tell how many follow it.
+void learn_lmcs(const TableFile& file, Fabric& fabric) {
+  constexpr unsigned highest_lmc = 7;
+  const LidOwners owners(fabric);
+  for (NodeId id = 0; id < fabric.nodes.size(); ++id) {
+    for (std::size_t number = 0; number < fabric.nodes[id].ports.size(); ++number) {
+      const PortRef at{id, static_cast<PortNumber>(number)};
+      Port& port = fabric.port(at);
+      if (!port.lid || port.lmc != 0 || port.info) continue;
+      const unsigned base = port.lid->value;
+      auto lid = port.lid->value;
+      while (lid < base + (1U << highest_lmc) && (lid == base || owners.of(Lid{lid}).empty()) &&
+             is_further_lid(file, fabric, at, lid))
+        ++lid;
+      while (base % (2U << port.lmc) == 0 && base + (2U << port.lmc) <= lid) ++port.lmc;
+    }
+  }
+}
+
 /// Tables from before the LIDs changed would seem wrong everywhere. Returns the LIDs that the fabric has.
 std::vector<std::uint16_t> require_same_lids(const TableFile& file, const Fabric& fabric) {
   std::map<Guid, std::pair<Lid, Lid>> ranges;
@@ -47,6 +75,7 @@ void apply(TableFile& file, const std::string& name, Fabric& fabric, Monitor& mo
     for (const auto& table : entry.second.listed) topics.insert(table.first);
   }
   if (topics.empty()) fail(ErrorKind::file, "it has no table from ibroute, dump_fts, OpenSM or `ib routes dump`");
+  learn_lmcs(file, fabric);
   const std::vector<std::uint16_t> lids = require_same_lids(file, fabric);
   std::erase_if(fabric.topics, is_table);
   std::erase_if(fabric.unread, [](const Unread& unread) { return is_table(unread.topic); });

@@ -4,9 +4,8 @@
 #include <utility>
 
 #include "base/error.h"
-#include "base/line_stream.h"
+#include "base/line_reader.h"
 #include "base/number.h"
-#include "base/pasted_text.h"
 #include "base/text.h"
 
 namespace ibsh::model {
@@ -29,8 +28,8 @@ std::string_view take_cell(std::string_view& rest) {
 class Parser {
  public:
   void take(std::string_view line, bool is_ended) {
-    const std::string plain = without_colour(with_plain_spaces(line));
-    const std::string_view text = trim(plain);
+    const std::string plain = plain_line(line);
+    const std::string_view text = plain;
     const bool is_entry = text.starts_with("0x") || text.starts_with("0X");
     is_cut_ = !is_ended && is_entry && !has_whole_port(text);
     lines_since_entry_ = is_entry ? 0 : lines_since_entry_ + 1;
@@ -185,7 +184,7 @@ class Parser {
 
 TableFile parse_table_file(const std::string& path) {
   Parser parser;
-  stream_lines(path, [&](std::string_view line, bool is_ended) { parser.take(line, is_ended); });
+  read_lines(path, [&](const LineReader::Line& line) { parser.take(line.text, line.is_ended); });
   return std::move(parser).finish();
 }
 

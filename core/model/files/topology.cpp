@@ -2,12 +2,14 @@
 
 #include <map>
 #include <unordered_map>
-#include <utility>
 
 #include "base/error.h"
 #include "base/text.h"
+#include "model/files/cable_claims.h"
+#include "model/files/failed_requests.h"
 #include "model/files/limits.h"
 #include "model/files/port_report.h"
+#include "model/files/subnet_list.h"
 #include "model/files/topology_line.h"
 #include "model/node_names.h"
 
@@ -23,24 +25,29 @@ std::optional<Guid> guid_in_id(std::string_view id) {
 
 class TopologyReader {
  public:
-  TopologyReader(const TextFile& file, Monitor& monitor) : file_(file), monitor_(monitor) {}
+  explicit TopologyReader(const TextFile& file) : file_(file) {}
 
   Fabric read() && {
     file_.for_each_line([this](std::string_view text, std::size_t number) {
       line_ = number;
       has_port_lines_ |= is_port_line(text);
+      has_subnet_lines_ |= is_subnet_line(text);
       std::visit([this](const auto& line) { this->add(line); }, parse_line(text));
     });
     if (facts_line_ != 0) file_.fail_at(facts_line_, "no node follows this line; is the file cut short?");
     if (fabric_.nodes.empty() && has_port_lines_) return read_port_report(file_);
+    if (fabric_.nodes.empty() && has_subnet_lines_) return read_subnet_list(file_);
     if (fabric_.nodes.empty()) {
-      fail(ErrorKind::file, "{} describes no node: expected an ibsim topology or the output of ibnetdiscover",
-           file_.name);
+      fail(ErrorKind::file,
+           "{} describes no node: expected an ibsim topology, the output of ibnetdiscover or a subnet.lst", file_.name);
     }
-    for (const auto& [at, cable] : cables_) connect(at, cable);
-    if (cables_.empty()) file_.fail_at(line_, "the file ends before its first cable; is it cut short?");
-    choose_origin();
+    CableClaims claims;
+    for (const auto& [at, cable] : cables_) claims.emplace_hint(claims.end(), at, claim_of(at, cable));
+    if (cables_.empty() && !is_lone_adapter())
+      file_.fail_at(line_, "the file ends before its first cable; is it cut short?");
     NodeNames().apply(fabric_);
+    connect_claimed(fabric_, claims);
+    choose_origin();
     return std::move(fabric_);
   }
 
@@ -55,12 +62,6 @@ class TopologyReader {
   };
 
   static void add(const OtherLine& /*unused*/) {}
-
-  void add(const FailureLine& /*unused*/) {
-    if (std::exchange(has_warned_, true)) return;
-    monitor_.warn(fmt::format("{}, line {}: this report records requests that failed, so nodes may be missing from it",
-                              file_.name, line_));
-  }
 
   void add(const OriginLine& origin) {
     origin_ = origin;
@@ -138,44 +139,52 @@ class TopologyReader {
                                     subject, line_));
   }
 
-  void connect(PortRef at, const Cable& cable) {
+  /// ibnetdiscover lists switches first, so nothing was cut off a report that begins with an adapter and has no cable.
+  bool is_lone_adapter() const {
+    return ids_.size() == 1 && !fabric_.nodes[0].is_switch() && guid_in_id(ids_[0]) &&
+           (origin_ || file_.content.ends_with('\n'));
+  }
+
+  CableClaim claim_of(PortRef at, const Cable& cable) const {
     const auto declaration = declared_.find(cable.end.peer_id);
     if (declaration == declared_.end()) {
       fail_undescribed(cable.line, fmt::format("{} leads to {}", label(at), quote(cable.end.peer_id)));
     }
     const PortRef peer{declaration->second.node, cable.end.peer_port};
+    // What a tool has seen of a changing fabric may disagree with itself. What a person has typed must not.
+    const bool is_typed = !guid_in_id(ids_[at.node]);
     const auto back = cables_.find(peer);
-    if (back == cables_.end()) {
-      file_.fail_at(cable.line, fmt::format("{} leads to {}, but that node (line {}) lists no cable there{}", label(at),
-                                            label(peer), declaration->second.line,
-                                            peer.node + 1 == ids_.size() ? "; is the file cut short?" : ""));
+    if (back != cables_.end()) {
+      const bool is_unended_last_line = cable.line == line_ && !file_.content.ends_with('\n');
+      if (is_unended_last_line && back->second.end.rate.speed && !cable.end.rate.speed)
+        file_.fail_at(cable.line, "the line ends before its rate; is the file cut short?");
+      if (is_typed) require_agreement(at, cable, peer, back->second);
+    } else if (const bool may_be_cut = is_past_the_end(peer, at); may_be_cut || is_typed) {
+      file_.fail_at(cable.line,
+                    fmt::format("{} leads to {}, but that node (line {}) lists no cable there{}", label(at),
+                                label(peer), declaration->second.line, may_be_cut ? "; is the file cut short?" : ""));
     }
-    const Cable& other = back->second;
+    return {peer, cable.line};
+  }
+
+  /// Whether a line for `peer` would come after the last, and its node has no other line for the cable from `at`.
+  bool is_past_the_end(PortRef peer, PortRef at) const {
+    return peer.node + 1 == ids_.size() &&
+           std::none_of(cables_.lower_bound({peer.node, 0}), cables_.end(), [&](const auto& entry) {
+             return entry.first > peer ||
+                    (entry.second.end.peer_id == ids_[at.node] && entry.second.end.peer_port == at.port);
+           });
+  }
+
+  void require_agreement(PortRef at, const Cable& cable, PortRef peer, const Cable& other) const {
     if (other.end.peer_id != ids_[at.node] || other.end.peer_port != at.port) {
       file_.fail_at(cable.line,
                     fmt::format("the ends of a cable disagree: {} leads to {}, but line {} leads from there to {}[{}]",
                                 label(at), label(peer), other.line, quote(other.end.peer_id), other.end.peer_port));
     }
-    check_rates(cable, other);
-    fabric_.connect(at, peer);
-  }
-
-  void check_rates(const Cable& cable, const Cable& other) const {
-    const wire::Rate& here = cable.end.rate;
-    const wire::Rate& there = other.end.rate;
-    const bool is_unended_last_line = cable.line == line_ && !file_.content.ends_with('\n');
-    if (is_unended_last_line && there.speed && !here.speed) {
-      file_.fail_at(cable.line, "the line ends before its rate; is the file cut short?");
-    }
-    const auto disagree = [&](const auto& a, const auto& b) {
-      file_.fail_at(cable.line, fmt::format("the ends of a cable disagree: {} here, {} at line {}", to_string(a),
-                                            to_string(b), other.line));
-    };
-    // FDR10 reads as QDR on a device that cannot be asked about it.
-    const auto comparable = [](wire::Speed speed) { return speed == wire::fdr10 ? wire::qdr : speed; };
-    if (here.width && there.width && *here.width != *there.width) disagree(*here.width, *there.width);
-    if (here.speed && there.speed && comparable(*here.speed) != comparable(*there.speed))
-      disagree(*here.speed, *there.speed);
+    if (const std::string rates = rate_disagreement(cable.end.rate, other.end.rate); !rates.empty())
+      file_.fail_at(cable.line,
+                    fmt::format("the ends of a cable disagree: this line and line {} have {}", other.line, rates));
   }
 
   void choose_origin() {
@@ -191,14 +200,16 @@ class TopologyReader {
     if (node.is_switch()) return;
     const auto linked = node.linked_ports();
     fabric_.origin.port = linked.empty() ? 1 : linked.front();
+    // A port without a link has no line, but its GUID follows its node's.
+    if (linked.empty() && origin_ && origin_->port.value - node.guid.value - 1 < node.port_count())
+      fabric_.origin.port = static_cast<PortNumber>(origin_->port.value - node.guid.value);
     for (const PortNumber number : linked) {
       if (origin_ && node.ports[number].guid == origin_->port) fabric_.origin.port = number;
     }
   }
 
   const TextFile& file_;
-  Monitor& monitor_;
-  bool has_warned_ = false;
+  bool has_subnet_lines_ = false;
   bool has_port_lines_ = false;
   std::size_t line_ = 0;
   Fabric fabric_;
@@ -216,7 +227,11 @@ class TopologyReader {
 
 }  // namespace
 
-Fabric read_topology(const TextFile& file, Monitor& monitor) { return TopologyReader(file, monitor).read(); }
+Fabric read_topology(const TextFile& file) {
+  Fabric fabric = TopologyReader(file).read();
+  note_failed_requests(file, fabric);
+  return fabric;
+}
 
 bool states_guids(const TextFile& file) {
   bool found = false;
@@ -225,8 +240,8 @@ bool states_guids(const TextFile& file) {
     const Line line = parse_line(text);
     const auto* fact = std::get_if<FactLine>(&line);
     const auto* node = std::get_if<NodeLine>(&line);
-    found = is_port_line(text) || (fact != nullptr && fact->kind == FactLine::Kind::node_guid) ||
-            (node != nullptr && guid_in_id(node->id));
+    found = is_port_line(text) || is_subnet_line(text) ||
+            (fact != nullptr && fact->kind == FactLine::Kind::node_guid) || (node != nullptr && guid_in_id(node->id));
   });
   return found;
 }

@@ -200,9 +200,6 @@ Line parse_line(std::string_view text) {
   if (const auto origin = origin_line(line)) return *origin;
   if (Scanner rest = line; rest.take(UnreadLine::lead)) return UnreadLine{parse_number<PortNumber>(rest.take_word())};
   refuse_directives(line);
-  for (const std::string_view sign : {"bad status", "timed out", "mad_rpc:"}) {
-    if (text.find(sign) != std::string_view::npos && !text.starts_with('#')) return FailureLine{};
-  }
   return OtherLine{};
 }
 

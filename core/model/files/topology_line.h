@@ -54,13 +54,10 @@ struct UnreadLine {
   PortNumber port = 0;
 };
 
-/// A warning that ibnetdiscover could not read something.
-struct FailureLine {};
-
-/// Comments, banners, prompts and other warnings.
+/// Comments, banners, prompts and warnings.
 struct OtherLine {};
 
-using Line = std::variant<OtherLine, FailureLine, NodeLine, CableLine, FactLine, OriginLine, UnreadLine>;
+using Line = std::variant<OtherLine, NodeLine, CableLine, FactLine, OriginLine, UnreadLine>;
 
 /// Fails if the line starts like a node, a cable or a fact but is none.
 Line parse_line(std::string_view text);

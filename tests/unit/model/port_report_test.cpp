@@ -47,10 +47,13 @@ TEST(PortReport, CutShortAnywhereIsRefused) {
     EXPECT_THAT(failure_of([&] { topology(port_report.substr(0, length)); }), testing::StartsWith("FILE: ")) << length;
 }
 
-TEST(PortReport, RefusesEndsThatDisagreeAndTwoReportsInOne) {
+TEST(PortReport, ReportsEndsThatDisagreeAndRefusesTwoReportsInOne) {
   std::string crossed = port_report;
   crossed.replace(crossed.rfind("9  1"), 4, "9  3");
-  EXPECT_THAT(failure_of([&] { topology(crossed); }), HasSubstr("line 5: the ends of a cable disagree"));
+  const model::Fabric fabric = topology(crossed);
+  EXPECT_EQ(cables(fabric), cables(topology(port_report)));
+  ASSERT_EQ(fabric.gaps.size(), 1);
+  EXPECT_THAT(fabric.gaps[0].what, HasSubstr("but line 6 leads from n1 HCA-1/1 to top # 1/3"));
   EXPECT_THAT(failure_of([&] { topology(port_report + port_report); }), HasSubstr("is already listed at line 2"));
 }
 

@@ -73,8 +73,8 @@ TEST(Topology, RefusesAReportCutAtAnyByte) {
 
 TEST(Topology, NamesTheLineOfEachFault) {
   const auto fault = [](const std::string& text) { return failure_of([&] { topology(text); }); };
-  EXPECT_THAT(fault(edited("lid 9 2xEDR", "lid 9 2xFDR")),
-              HasSubstr("line 12: the ends of a cable disagree: EDR here, FDR at line 26"));
+  EXPECT_THAT(fault("Switch 4 \"s\"\n[1] \"h\"[1] # 2xEDR\nCa 1 \"h\"\n[1] \"s\"[1] # 2xFDR\n"),
+              HasSubstr("line 2: the ends of a cable disagree: this line and line 4 have 2xEDR and 2xFDR"));
   EXPECT_THAT(
       fault("Switch 4 \"s\"\n[1] \"h\"[1]\nCa 1 \"h\"\n[1] \"s\"[2]\n"),
       HasSubstr(
