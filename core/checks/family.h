@@ -35,6 +35,7 @@ void check_reach(const model::Fabric& fabric, const Options& options, Findings& 
 void check_addresses(const model::Fabric& fabric, const Options& options, Findings& out);
 void check_managers(const model::Fabric& fabric, const Options& options, Findings& out);
 void check_port_states(const model::Fabric& fabric, const Options& options, Findings& out);
+void check_planes(const model::Fabric& fabric, const Options& options, Findings& out);
 void check_rates(const model::Fabric& fabric, const Options& options, Findings& out);
 void check_counters(const model::Fabric& fabric, const Options& options, Findings& out);
 void check_routes(const model::Fabric& fabric, const Options& options, Findings& out);

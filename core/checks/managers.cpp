@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "checks/family.h"
+#include "model/planes.h"
 #include "model/lid_owners.h"
 
 namespace ibsh::checks {
@@ -45,6 +46,8 @@ std::vector<PortRef> masters(const model::Fabric& fabric) {
     const auto& manager = fabric.port(at).manager;
     return !manager || manager->state != wire::SmState::master;
   });
+  const auto further_planes = std::ranges::unique(ports, [&](PortRef a, PortRef b) { return is_same_port(fabric, a, b); });
+  ports.erase(further_planes.begin(), further_planes.end());
   return ports;
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "checks/family.h"
+#include "model/planes.h"
 #include "model/traits.h"
 
 namespace ibsh::checks {
@@ -154,8 +155,10 @@ class Judge {
     for (const auto& [name, each] : aspect_.table) {
       if (enables(fabric_, link.a, each) && enables(fabric_, link.b, each)) enabled = each;
     }
-    const bool could_do_better = enabled && rank(now) < rank(*enabled);
-    const auto expected = options_.expected.*aspect_.member;
+    // A cable's width is that of all its planes, which `plane` judges.
+    const bool is_part = std::same_as<Code, Width> && is_plane(fabric_, link);
+    const bool could_do_better = !is_part && enabled && rank(now) < rank(*enabled);
+    const auto expected = is_part ? std::nullopt : options_.expected.*aspect_.member;
     const Usual usual = usual_among(siblings);
     std::string why;
     if (expected && rank(now) < rank(*expected)) {

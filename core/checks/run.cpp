@@ -25,6 +25,7 @@ const std::vector<Family>& families() {
        Topic::routes,
        check_routes},
       {{"multicast_loop", "multicast_split"}, Topic::multicast, check_multicast},
+      {{"plane"}, {}, check_planes},
       {{"link_width", "link_speed"}, {}, check_rates},
       {{"port_errors", "counter_saturated", "counter_reset"}, readings::Counters::topic, check_counters},
       {{"pkey"}, Topic::p_keys, check_partitions},

@@ -3,6 +3,7 @@
 #include "collect/cabling.h"
 #include "collect/directed_reader.h"
 #include "mgmt/smp.h"
+#include "model/planes.h"
 
 namespace ibsh::collect {
 namespace {
@@ -314,6 +315,7 @@ class Discovery {
 model::Fabric discover(engine::Engine& engine, const model::NodeNames& names, const engine::Settings& settings) {
   model::Fabric fabric = Discovery(engine, settings).run();
   names.apply(fabric);
+  number_planes(fabric);
   return fabric;
 }
 

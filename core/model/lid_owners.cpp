@@ -1,5 +1,7 @@
 #include "model/lid_owners.h"
 
+#include "model/planes.h"
+
 namespace ibsh::model {
 
 std::pair<Lid, Lid> lid_range(Lid base, std::uint8_t lmc) {
@@ -17,9 +19,8 @@ LidOwners::LidOwners(const Fabric& fabric) {
       const auto [first, last] = lid_range(*port.lid, port.lmc);
       if (last.value >= owners_.size()) owners_.resize(last.value + 1U);
       for (unsigned lid = first.value; lid <= last.value; ++lid) {
-        const bool is_further_plane = !owners_[lid].empty() && owners_[lid].back().node == id && port.guid &&
-                                      ports[owners_[lid].back().port].guid == port.guid;
-        if (!is_further_plane) owners_[lid].push_back({id, static_cast<PortNumber>(number)});
+        const PortRef at{id, static_cast<PortNumber>(number)};
+        if (owners_[lid].empty() || !is_same_port(fabric, owners_[lid].back(), at)) owners_[lid].push_back(at);
       }
     }
   }

@@ -62,6 +62,8 @@ std::vector<Match> find_end_ports(const Fabric& fabric, Matches matches) {
     const Node& node = fabric.nodes[id];
     for (std::size_t number = 0; number < node.ports.size(); ++number) {
       if (!matches(node.ports[number])) continue;
+      // The first plane of a port stands for all.
+      if (node.ports[number].plane != 0 && !found.empty() && found.back().node == id) continue;
       found.push_back({id, node.is_switch() ? std::nullopt : std::optional(static_cast<PortNumber>(number))});
     }
   }

@@ -20,10 +20,7 @@ class Auditor {
         counted_(graph.size()) {}
 
   Audit run() && {
-    std::uint64_t hosts = 0;
-    for (SwitchIndex index = 0; index < graph_.size(); ++index) hosts += graph_.live_hosts(index);
     for (const EndPort& to : destinations_in(graph_)) {
-      if (to.is_host) audit_.host_pairs += hosts - 1;
       for (unsigned offset = 0; offset < to.lid_count; ++offset)
         judge(to, static_cast<std::uint16_t>(to.first_lid + offset));
       if (!std::exchange(has_counted_, false)) continue;
@@ -46,15 +43,21 @@ class Auditor {
       count_pairs(to);
     }
     if (!to.is_host) return;
+    for (SwitchIndex from = 0; from < graph_.size() && lid == to.first_lid; ++from)
+      audit_.host_pairs += tree_.senders_at(from);
     credits_.add(tree_);
     count_detours(to);
   }
 
   void find_causes(const EndPort& to, std::uint16_t lid) {
     std::size_t lacking = 0;
-    for (SwitchIndex index = 0; index < graph_.size(); ++index) lacking += tree_[index].fate == Fate::missing ? 1U : 0U;
+    std::size_t switches = 0;
+    for (SwitchIndex index = 0; index < graph_.size(); ++index) {
+      lacking += tree_[index].fate == Fate::missing ? 1U : 0U;
+      switches += graph_.are_apart(index, to.home) ? 0U : 1U;
+    }
     RouteFault* unrouted = nullptr;
-    if (lacking > 1 && 2 * lacking > graph_.size()) {
+    if (lacking > 1 && 2 * lacking > switches) {
       unrouted = &faults_[{Fate::missing, true, to.home, to.home_port}];
       if (lacking > unrouted->lid_count)
         *unrouted = {Fate::missing, to.at, true, {to.at, lid}, lacking, {}, unrouted->pairs};

@@ -4,6 +4,7 @@
 #include <numeric>
 #include <utility>
 
+#include "model/planes.h"
 #include "routing/multicast_tree.h"
 
 namespace ibsh::routing {
@@ -70,7 +71,7 @@ class SwitchRouter {
     lft_.assign(size, wire::no_route);
     for (unsigned offset = 0; offset < most_lids; ++offset) {
       for (const EndPort& end : destinations) {
-        if (offset >= end.lid_count) continue;
+        if (offset >= end.lid_count || has_nearer_plane(end)) continue;
         const PortNumber port = end.home == index_ ? end.home_port : port_towards(end, offset);
         lft_[end.first_lid + offset] = port;
         if (end.is_cabled()) ++load_[port];
@@ -80,6 +81,16 @@ class SwitchRouter {
   }
 
  private:
+  bool has_nearer_plane(const EndPort& end) const {
+    const model::Fabric& fabric = graph_.fabric();
+    if (!end.has_planes) return false;
+    return std::ranges::any_of(planes_at(fabric, end.at), [&](model::PortRef plane) {
+      const auto& peer = fabric.port(plane).peer;
+      const SwitchIndex home = peer ? graph_.index_of(peer->node) : no_switch;
+      return home != no_switch && hops_.hops_to(home)[index_] < hops_.hops_to(end.home)[index_];
+    });
+  }
+
   PortNumber port_towards(const EndPort& end, unsigned offset) {
     if (std::exchange(home_, end.home) != end.home) candidates_ = hops_.candidates(index_, end.home);
     if (candidates_.empty()) return wire::no_route;

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "model/planes.h"
 #include "model/traits.h"
 #include "routing/load.h"
 #include "routing/trace.h"
@@ -65,13 +66,18 @@ std::vector<bool> parted_switches(const SwitchGraph& before, const SwitchGraph& 
   return is_parted;
 }
 
-void cut_off(const Fabric& fabric, PortRef end, Outage& outage) {
+/// A port is cut off once all its planes are in `lost`.
+void cut_off(const Fabric& fabric, PortRef end, std::set<PortRef>& lost, Outage& outage) {
+  // The SM takes away the routes to what it no longer finds.
+  outage.after.port(end).lid.reset();
+  lost.insert(end);
+  const std::vector<PortRef> planes = planes_at(fabric, end);
+  if (!std::ranges::all_of(planes, [&](PortRef plane) { return lost.contains(plane); })) return;
+  end = planes.front();
   const model::Node& node = fabric.nodes[end.node];
   if (!node.is_switch() && !is_aggregation_node(node)) outage.cut_off.push_back(end);
   const auto& manager = fabric.port(end).manager;
   outage.cuts_off_sm |= manager ? manager->state == wire::SmState::master : fabric.claims_sm(end);
-  // The SM takes away the routes to what it no longer finds.
-  outage.after.port(end).lid.reset();
 }
 
 /// Before the SM has swept.
@@ -88,15 +94,16 @@ void assess(const Fabric& fabric, Outage& outage) {
   const auto is_on_parted_switch = [&](PortRef at) {
     return before.index_of(at.node) != no_switch && is_parted[before.index_of(at.node)];
   };
+  std::set<PortRef> lost;
   for (const model::NodeId id : fabric.nodes_in_order()) {
-    if (is_on_parted_switch({id, 0})) cut_off(fabric, {id, 0}, outage);
+    if (is_on_parted_switch({id, 0})) cut_off(fabric, {id, 0}, lost, outage);
     const std::vector<PortNumber> kept = outage.after.nodes[id].linked_ports();
     for (const PortNumber number : fabric.nodes[id].linked_ports()) {
       const PortRef at{id, number};
       const bool is_unplugged = std::ranges::count(kept, number) == 0;
       if (!fabric.port(at).peer && (is_unplugged || is_on_parted_switch(at))) outage.blind_ports.push_back(at);
       if (!fabric.nodes[id].is_switch() && (is_unplugged || is_on_parted_switch(home_of(fabric, at))))
-        cut_off(fabric, at, outage);
+        cut_off(fabric, at, lost, outage);
     }
   }
 }
@@ -105,9 +112,14 @@ void assess(const Fabric& fabric, Outage& outage) {
 
 Outage predict_outage(const Fabric& fabric, std::span<const model::Match> down, MinHopOptions options) {
   Outage outage{.after = fabric};
+  const model::Planes planes(fabric);
   for (const model::Match& match : down) {
     for (const PortNumber port : match.port ? std::vector{*match.port} : fabric.nodes[match.node].linked_ports())
       unplug(outage.after, {match.node, port});
+    if (!match.port) continue;
+    for (const PortRef end : {PortRef{match.node, *match.port}, home_of(fabric, {match.node, *match.port})}) {
+      for (const PortRef plane : planes.of(end)) unplug(outage.after, plane);
+    }
   }
   assess(fabric, outage);
   options.keeps_existing = true;

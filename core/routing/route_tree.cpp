@@ -3,6 +3,7 @@
 #include <ranges>
 
 #include "model/lid_owners.h"
+#include "model/planes.h"
 
 namespace ibsh::routing {
 
@@ -25,11 +26,10 @@ std::vector<EndPort> destinations_in(const SwitchGraph& graph) {
   for (const EndPort& end : graph.end_ports()) {
     bool is_wanted = end.is_live;
     for (unsigned offset = 0; offset < end.lid_count; ++offset)
-      is_wanted &=
-          std::ranges::equal(owners.of(Lid{static_cast<std::uint16_t>(end.first_lid + offset)}), std::span(&end.at, 1));
+      is_wanted &= !owners.is_shared(Lid{static_cast<std::uint16_t>(end.first_lid + offset)});
     if (is_wanted) destinations.push_back(end);
   }
-  std::ranges::sort(destinations, {}, &EndPort::first_lid);
+  std::ranges::stable_sort(destinations, {}, &EndPort::first_lid);
   return destinations;
 }
 
@@ -43,6 +43,7 @@ RouteTree::RouteTree(const SwitchGraph& graph) : graph_(graph), stops_(graph.siz
 inline RouteTree::Stop RouteTree::first_step(SwitchIndex index, std::uint16_t lid) const {
   const Table& table = tables_[index];
   const auto exits = graph_.exits(index);
+  if (graph_.are_apart(index, to_.home)) return {.exit = graph_.channel(index, 0), .fate = Fate::delivered};
   Stop stop{.exit = graph_.channel(index, 0), .hosts = senders_at(index)};
   if (table.partial != nullptr && !table.partial->knows(lid)) return stop;
   stop.port = lid < table.lft.size() ? table.lft[lid] : wire::no_route;
@@ -58,7 +59,8 @@ inline RouteTree::Stop RouteTree::first_step(SwitchIndex index, std::uint16_t li
     stop.fate = Fate::onward;
     stop.next = exit.next;
   } else {
-    stop.fate = index == to_.home && stop.port == to_.home_port ? Fate::delivered : Fate::wrong_target;
+    const model::PortRef reached = graph_.node(index).ports[stop.port].peer.value_or(model::PortRef{graph_.id(index), 0});
+    stop.fate = is_same_port(graph_.fabric(), reached, to_.at) ? Fate::delivered : Fate::wrong_target;
   }
   return stop;
 }

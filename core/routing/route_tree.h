@@ -15,7 +15,8 @@ std::string to_string(Fate fate);
 std::vector<EndPort> destinations_in(const SwitchGraph& graph);
 
 /// The routes from every switch to one LID. A switch forwards by destination alone, so they merge into trees, and one
-/// visit to each switch settles the route from every source.
+/// visit to each switch settles the route from every source. The chips of other planes have no senders here, since
+/// each plane of a port is a destination of its own.
 class RouteTree {
  public:
   struct Stop {
@@ -36,6 +37,7 @@ class RouteTree {
   bool is_all_delivered() const { return is_all_delivered_; }
   /// The hosts on a switch itself that send to this LID.
   std::uint32_t senders_at(SwitchIndex index) const {
+    if (graph_.are_apart(index, to_.home)) return 0;
     return graph_.live_hosts(index) - (index == to_.home && to_.is_host ? 1 : 0);
   }
   /// Each switch comes after the one that it forwards to.

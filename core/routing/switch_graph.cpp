@@ -1,12 +1,27 @@
 #include "routing/switch_graph.h"
 
 #include "model/lid_owners.h"
+#include "model/planes.h"
 #include "model/traits.h"
 
 namespace ibsh::routing {
 
 using model::NodeId;
 using model::PortRef;
+
+namespace {
+
+/// Of the planes that join a port to one switch, it is the first that is open.
+bool stands_for_its_planes(const model::Fabric& fabric, PortRef end) {
+  if (fabric.nodes[end.node].port_count() == 1) return true;
+  const auto place = [&](PortRef at) { return std::pair(passage_at(fabric, at), at); };
+  return std::ranges::none_of(planes_at(fabric, end), [&](PortRef other) {
+    const auto& peer = fabric.port(other).peer;
+    return peer && peer->node == fabric.port(end).peer->node && place(other) < place(end);
+  });
+}
+
+}  // namespace
 
 Passage passage_at(const model::Fabric& fabric, PortRef at) {
   if (at.port >= fabric.nodes[at.node].ports.size()) return Passage::dead;
@@ -25,6 +40,7 @@ SwitchGraph::SwitchGraph(const model::Fabric& fabric) : fabric_(fabric), indexes
     if (!fabric.nodes[id].is_switch()) break;
     indexes_[id] = size();
     ids_.push_back(id);
+    planes_.push_back(plane_of_chip(fabric.nodes[id]));
   }
   live_hosts_.resize(size());
   for (SwitchIndex index = 0; index < size(); ++index) {
@@ -39,7 +55,7 @@ SwitchGraph::SwitchGraph(const model::Fabric& fabric) : fabric_(fabric), indexes
       exit.next = indexes_[peer->node];
       exit.arrival = peer->port;
       exit.is_to_end_port = exit.next == no_switch;
-      if (exit.is_to_end_port) add_end_port(*peer, index, at.port);
+      if (exit.is_to_end_port && stands_for_its_planes(fabric, *peer)) add_end_port(*peer, index, at.port);
     }
     first_channels_.push_back(static_cast<Channel>(exits_.size()));
   }
@@ -49,6 +65,7 @@ void SwitchGraph::add_end_port(PortRef at, SwitchIndex home, PortNumber home_por
   EndPort& end = end_ports_.emplace_back(EndPort{.at = at, .home = home, .home_port = home_port});
   end.is_host = end.is_cabled() && !is_aggregation_node(fabric_.nodes[at.node]);
   const model::Port& port = fabric_.port(at);
+  end.has_planes = port.plane != 0;
   if (!port.lid) return;
   const auto [first, last] = model::lid_range(*port.lid, port.lmc);
   end.first_lid = std::max<std::uint16_t>(first.value, 1);

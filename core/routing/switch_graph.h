@@ -24,7 +24,8 @@ struct Exit {
   bool is_to_end_port = false;
 };
 
-/// An adapter's or router's port on a switch, or a switch's own port 0.
+/// An adapter's or router's port on a switch, or a switch's own port 0. A port with planes is one for each switch
+/// that they lead to.
 struct EndPort {
   model::PortRef at;
   std::uint16_t first_lid = 0;
@@ -33,6 +34,7 @@ struct EndPort {
   PortNumber home_port = 0;
   bool is_host = false;  ///< neither a switch nor the SHARP aggregation node in one
   bool is_live = false;  ///< it has a LID, and data can cross its link
+  bool has_planes = false;
 
   bool is_cabled() const { return home_port != 0; }
 };
@@ -61,6 +63,10 @@ class SwitchGraph {
   /// By home, and there by port.
   const std::vector<EndPort>& end_ports() const { return end_ports_; }
   std::uint32_t live_hosts(SwitchIndex index) const { return live_hosts_[index]; }
+  /// Whether these chips serve different planes. No job's traffic passes from one to the other.
+  bool are_apart(SwitchIndex a, SwitchIndex b) const {
+    return planes_[a] != planes_[b] && planes_[a] != 0 && planes_[b] != 0;
+  }
 
  private:
   void add_end_port(model::PortRef at, SwitchIndex home, PortNumber home_port);
@@ -72,6 +78,7 @@ class SwitchGraph {
   std::vector<Exit> exits_;
   std::vector<EndPort> end_ports_;
   std::vector<std::uint32_t> live_hosts_;
+  std::vector<std::uint8_t> planes_;
 };
 
 }  // namespace ibsh::routing

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "model/planes.h"
 #include "routing/hops.h"
 
 namespace ibsh::routing {
@@ -28,7 +29,7 @@ std::optional<Path> stopped_at(const Fabric& fabric, const Path& path, PortRef e
 }
 
 Path arrived(const Fabric& fabric, Path path, PortRef at, PortRef to) {
-  if (at == to) return path;
+  if (is_same_port(fabric, at, to)) return path;
   return ended(std::move(path), Fate::wrong_target,
                fmt::format("it is delivered to {}, not to {}", fabric.label(at), fabric.label(to)));
 }
@@ -36,7 +37,7 @@ Path arrived(const Fabric& fabric, Path path, PortRef at, PortRef to) {
 /// The path, if it ends before any switch.
 std::optional<Path> without_switches(const Fabric& fabric, PortRef from, PortRef to) {
   Path path{from};
-  if (from == to) return path;
+  if (is_same_port(fabric, from, to)) return path;
   if (fabric.nodes[from.node].is_switch()) return std::nullopt;
   if (auto stopped = stopped_at(fabric, path, from)) return stopped;
   const PortRef peer = *fabric.port(from).peer;

@@ -1,5 +1,6 @@
 #include "sim/subnet_manager.h"
 
+#include "model/planes.h"
 #include "routing/min_hop.h"
 #include "sim/switch_tables.h"
 
@@ -95,6 +96,9 @@ void SubnetManager::assign_lids(const std::vector<PortRef>& ports) {
     PortInfo& info = network_.port(at).info;
     if (network_.device(at.node).end_port(at.port) != at.port) continue;
     while (free.is_unicast() && taken[free.value]) ++free.value;
+    for (const PortRef plane : planes_at(network_.topology(), at)) {
+      if (plane != at && !assigned_lid(info.base_lid)) info.base_lid = network_.port(plane).info.base_lid;
+    }
     if (!assigned_lid(info.base_lid) && free.is_unicast()) {
       info.base_lid = free.value++;
       port_info::lmc.set(info, 0);

@@ -1,6 +1,7 @@
 #include "base/text.h"
 #include "commands/fabric/fabric_rows.h"
 #include "commands/source.h"
+#include "model/planes.h"
 
 namespace ibsh::commands {
 namespace {
@@ -25,7 +26,7 @@ Value counts(const Fabric& fabric) {
   return Record{{"switches", count(wire::NodeType::switch_node)},
                 {"cas", count(wire::NodeType::ca)},
                 {"routers", count(wire::NodeType::router)},
-                {"links", fabric.links().size()},
+                {"links", model::Planes(fabric).cables().size()},
                 {"partial", !fabric.gaps.empty()},
                 {"problems", to_rows(problems_in(fabric))}};
 }

@@ -1,5 +1,7 @@
 #include "commands/fabric/fabric_rows.h"
 
+#include "model/planes.h"
+
 namespace ibsh::commands {
 
 using model::Fabric;
@@ -20,19 +22,23 @@ Value node_rows(const Fabric& fabric) {
 
 Value link_rows(const Fabric& fabric) {
   List rows;
-  for (const model::Link& link : fabric.links()) {
+  const model::Planes planes(fabric);
+  for (const std::vector<model::Link>& cable : planes.cables()) {
+    const model::Link& link = cable.front();
     const model::Node& a = fabric.nodes[link.a.node];
     const model::Node& b = fabric.nodes[link.b.node];
-    const wire::Rate rate = rate_of(fabric, link);
-    rows.emplace_back(Record{{"a_guid", a.guid},
+    const model::CableSummary whole = summary_of(fabric, cable);
+    Record row{{"a_guid", a.guid},
                              {"a_name", a.name},
                              {"a_port", link.a.port},
                              {"b_guid", b.guid},
                              {"b_name", b.name},
                              {"b_port", link.b.port},
-                             {"width", name_of(rate.width)},
-                             {"speed", name_of(rate.speed)},
-                             {"state", name_of(state_of(fabric, link))}});
+                             {"width", whole.width},
+                             {"speed", name_of(whole.speed)},
+                             {"state", name_of(whole.state)}};
+    if (!planes.ports().empty()) row.push_back({"planes", cable.size()});
+    rows.emplace_back(std::move(row));
   }
   return rows;
 }

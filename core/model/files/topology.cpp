@@ -12,6 +12,7 @@
 #include "model/files/subnet_list.h"
 #include "model/files/topology_line.h"
 #include "model/node_names.h"
+#include "model/planes.h"
 
 namespace ibsh::model {
 namespace {
@@ -230,6 +231,7 @@ class TopologyReader {
 Fabric read_topology(const TextFile& file) {
   Fabric fabric = TopologyReader(file).read();
   note_failed_requests(file, fabric);
+  number_planes(fabric);
   return fabric;
 }
 
