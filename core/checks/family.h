@@ -31,6 +31,9 @@ std::vector<model::PortRef> masters(const model::Fabric& fabric);
 /// Whether `no_sm` applies.
 bool lacks_sm(const model::Fabric& fabric);
 
+/// What sharpens the judgement of routes. Without it they are still judged.
+model::Topics route_details();
+
 void check_reach(const model::Fabric& fabric, const Options& options, Findings& out);
 void check_addresses(const model::Fabric& fabric, const Options& options, Findings& out);
 void check_managers(const model::Fabric& fabric, const Options& options, Findings& out);

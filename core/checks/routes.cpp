@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "checks/family.h"
+#include "readings/adaptive_routing.h"
 #include "routing/audit.h"
 #include "routing/trace.h"
 
@@ -53,13 +54,17 @@ std::string what_happens(const Fabric& fabric, const RouteFault& fault) {
   return fmt::format("delivers {} to {}", lids, peer ? fabric.label(*peer) : "itself");
 }
 
-Finding finding_for(const Fabric& fabric, const RouteFault& fault, std::uint64_t all_host_pairs) {
+std::string harm_of(const RouteFault& fault, const routing::Audit& audit) {
+  return fmt::format("{} {}", audit.is_adaptive ? "under adaptive routing this can hurt" : "this hurts", pairs_text(fault.pairs, audit.host_pairs));
+}
+
+Finding finding_for(const Fabric& fabric, const RouteFault& fault, const routing::Audit& audit) {
   Finding finding{
       fault.pairs.hosts > 0 ? Severity::error : Severity::warning,
       to_string(fault.fate),
       fault.at.node,
       {},
-      fmt::format("{}; this hurts {}", what_happens(fabric, fault), pairs_text(fault.pairs, all_host_pairs)),
+      fmt::format("{}; {}", what_happens(fabric, fault), harm_of(fault, audit)),
       reroute};
   if (fault.at.port != 0 && fault.at.port < fabric.nodes[fault.at.node].ports.size()) {
     finding.at = fault.at;
@@ -87,11 +92,11 @@ void report_faults(const Fabric& fabric, routing::Audit& audit, const Options& o
   for (const RouteFault& fault : audit.faults) {
     Finding* known = fault.fate == Fate::dead_port ? port_state_at(fabric, fault.at, options, out) : nullptr;
     if (known != nullptr) {
-      known->message += "; this hurts " + pairs_text(fault.pairs, audit.host_pairs);
+      known->message += "; " + harm_of(fault, audit);
     } else if (fault.fate == Fate::missing && fault.pairs.hosts + fault.pairs.mixed == 0) {
       left_out.switches += fault.pairs.switches;
     } else {
-      by_kind[{fault.fate, fault.is_at_destination}].push_back(finding_for(fabric, fault, audit.host_pairs));
+      by_kind[{fault.fate, fault.is_at_destination}].push_back(finding_for(fabric, fault, audit));
     }
   }
   for (auto& [kind, alike] : by_kind) add_folded(fabric, std::move(alike), "place", out);
@@ -166,7 +171,7 @@ void check_routes(const Fabric& fabric, const Options& options, Findings& out) {
   const auto is_live_host = [](const routing::EndPort& end) { return end.is_host && end.is_live; };
   // Without one, no SM has been at work, and that is the finding.
   routing::Audit audit =
-      std::ranges::any_of(graph.end_ports(), is_live_host) ? audit_routes(graph, uses_qos) : routing::Audit();
+      std::ranges::any_of(graph.end_ports(), is_live_host) ? audit_routes(graph, uses_qos, readings::routes_adaptively(fabric).value_or(false)) : routing::Audit();
   report_faults(fabric, audit, options, out);
   report_credit_loop(graph, audit.credit_loop, uses_qos, out);
   report_detours(fabric, audit.detours, out);

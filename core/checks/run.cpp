@@ -1,4 +1,5 @@
 #include "checks/family.h"
+#include "readings/adaptive_routing.h"
 #include "readings/counters.h"
 #include "readings/firmware.h"
 #include "readings/sensors.h"
@@ -45,6 +46,8 @@ bool is_wanted(const Family& family, const Options& options) {
 
 }  // namespace
 
+model::Topics route_details() { return {readings::AdaptiveRouting::topic}; }
+
 std::vector<std::string> built_in_codes() {
   std::vector<std::string> codes;
   for (const Family& family : families()) codes.insert(codes.end(), family.codes.begin(), family.codes.end());
@@ -66,13 +69,15 @@ model::Topics topics_for(const Options& options) {
   for (const Family& family : families()) {
     if (family.needs && is_wanted(family, options)) topics.insert(*family.needs);
   }
+  if (topics.contains(Topic::routes)) topics.merge(route_details());
   if (!options.skipped.contains("credit_loop")) topics.insert(Topic::qos);
   if (!options.judges_qos) topics.erase(Topic::qos);
   return topics;
 }
 
 std::vector<Finding> run_checks(const model::Fabric& fabric, const Options& options) {
-  const model::Topics topics = topics_for(options);
+  model::Topics topics = topics_for(options);
+  for (const Topic& topic : route_details()) topics.erase(topic);
   Findings findings;
   for (const Family& family : families()) {
     if (!family.needs || topics.contains(*family.needs)) family.check(fabric, options, findings);

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "checks/family.h"
+#include "readings/adaptive_routing.h"
 #include "routing/load.h"
 
 namespace ibsh::diagnosis {
@@ -31,6 +32,7 @@ std::string verdict_on(const Fabric& fabric, const routing::Outage& outage) {
     text += outage.cuts_off_sm ? "; the master SM is cut off, so nothing is mended unless a standby takes over"
                                : " until the SM sweeps";
   }
+  if (outage.routes_at_risk) text += fmt::format("; under adaptive routing {} may cross a lost cable", *outage.routes_at_risk);
   if (outage.broken_routes > 0) text += fmt::format("; {} more broken already", outage.broken_routes);
   if (outage.unknown_routes > 0) text += fmt::format("; {} more unknown", outage.unknown_routes);
   return text;
@@ -44,12 +46,13 @@ NodeId place_of(const Fabric& fabric, Guid guid, PortNumber port) {
 }
 
 std::string outage_in_brief(const Fabric& fabric, const model::Match& down) {
-  const routing::Outage outage = routing::predict_outage(fabric, {&down, 1}, {});
+  const bool is_adaptive = readings::routes_adaptively(fabric).value_or(false);
+  const routing::Outage outage = routing::predict_outage(fabric, {&down, 1}, {}, is_adaptive);
   std::string text = verdict_on(fabric, outage);
   if (!checks::lacks_sm(fabric)) {
     const routing::SwitchGraph after(outage.after);
     text += fmt::format("; the busiest link then carries {} (now {})",
-                        counted(most_routes(after, measure_load(after)), "route"), outage.most_routes);
+                        counted(most_routes(after, measure_load(after, is_adaptive)), "route"), outage.most_routes);
   }
   return fabric.gaps.empty() ? text : text + "; part of the fabric was not seen";
 }

@@ -5,6 +5,8 @@
 #include "diagnosis/path_filters.h"
 #include "diagnosis/path_reads.h"
 #include "model/lid_owners.h"
+#include "model/planes.h"
+#include "readings/adaptive_routing.h"
 #include "readings/counters.h"
 #include "routing/ends.h"
 #include "wire/mtu.h"
@@ -33,6 +35,7 @@ class PathDiagnosis {
     std::vector<Lid> lids = lids_of(fabric_.port(trip_.ends[0]));
     std::ranges::copy(lids_of(fabric_.port(trip_.ends[1])), std::back_inserter(lids));
     read_entries(live, fabric_, lids);
+    if (readings::routes_adaptively(fabric_).value_or(false)) graph_.emplace(fabric_);
     there_ = follow(trip_.ends[0], trip_.ends[1]);
     back_ = follow(trip_.ends[1], trip_.ends[0]);
     ports_ = ports_on(fabric_, paths_);
@@ -55,7 +58,8 @@ class PathDiagnosis {
             narrowest_link(),
             mtu(),
             partitions_,
-            reasons_};
+            reasons_,
+ adaptive_paths_};
   }
 
  private:
@@ -63,6 +67,21 @@ class PathDiagnosis {
     if (reasons_.empty()) return "the routes arrive both ways, and nothing on them is at fault";
     const Reason& first = reasons_.front();
     return first.verdict == Verdict::ok ? "the routes arrive both ways, but " + first.message : first.message;
+  }
+
+  /// On each plane, the static route to each LID, and what adaptive routing may do instead.
+  std::vector<Path> paths_between(PortRef from, PortRef to, std::span<const Lid> lids) {
+    std::vector<Path> paths;
+    std::vector<PortRef> planes = planes_at(fabric_, from);
+    if (const auto named = std::ranges::find(planes, from); named != planes.end()) std::ranges::rotate(planes, named);
+    for (const PortRef plane : planes) {
+      for (const Lid lid : lids) paths.push_back(routing::trace_unicast(fabric_, plane, to, lid));
+      if (!graph_) continue;
+      routing::AdaptivePaths others = trace_adaptive(*graph_, plane, to, lids.front());
+      adaptive_paths_ += others.count;
+      std::ranges::move(others.paths, std::back_inserter(paths));
+    }
+    return paths;
   }
 
   /// Follows the route to each of `to`'s LIDs, and returns the first in words.
@@ -75,9 +94,7 @@ class PathDiagnosis {
            end_label(fabric_, to) + (is_known ? " has no LID: has an SM reached it?" : "'s LID is unknown")});
       return {};
     }
-    std::vector<Path> paths;
-    paths.reserve(lids.size());
-    for (const Lid lid : lids) paths.push_back(routing::trace_unicast(fabric_, from, to, lid));
+    std::vector<Path> paths = paths_between(from, to, lids);
     for (const Path& path : paths) {
       if (path.fate == Fate::delivered) continue;
       // Most traffic goes to the base LID.
@@ -85,7 +102,7 @@ class PathDiagnosis {
       reasons_.push_back(
           {path.fate == Fate::unknown ? Verdict::unknown : failure,
            path.fate == Fate::unknown ? "incomplete" : to_string(path.fate),
-           fmt::format("from {} to {}, {}", end_label(fabric_, from), end_label(fabric_, to), path.why)});
+           fmt::format("from {} to {}, {}", end_label(fabric_, path.from), end_label(fabric_, to), path.why)});
       break;
     }
     std::string text = fabric_.nodes[from.node].is_switch() ? "" : fabric_.label(from) + " > ";
@@ -95,7 +112,7 @@ class PathDiagnosis {
     text += paths.front().fate == Fate::delivered ? end_label(fabric_, to)
                                                   : fmt::format("({})", to_string(paths.front().fate));
     trip_.to_base_lids.push_back(paths.front());
-    trip_.to_further_lids.insert(trip_.to_further_lids.end(), paths.begin() + 1, paths.end());
+    trip_.alternatives.insert(trip_.alternatives.end(), paths.begin() + 1, paths.end());
     std::ranges::move(paths, std::back_inserter(paths_));
     return text;
   }
@@ -122,11 +139,15 @@ class PathDiagnosis {
   void judge_links() {
     keep_only(fabric_, readings::Counters::topic, ports_);
     checks::Findings findings;
-    for (const auto check : {checks::check_addresses, checks::check_mtus, checks::check_lane_counts,
+    for (const auto check : {checks::check_addresses, checks::check_planes, checks::check_mtus, checks::check_lane_counts,
                              checks::check_rates, checks::check_counters})
       check(fabric_, {}, findings);
+    const model::Planes planes(fabric_);
     const auto is_on_the_way = [&](const std::optional<checks::Place>& place) {
-      return place && ports_.contains({place->node, place->port.value_or(0)});
+      if (!place) return false;
+      const PortRef at{place->node, place->port.value_or(0)};
+      const auto is_passed = [&](PortRef each) { return ports_.contains(each); };
+      return is_passed(at) || std::ranges::any_of(planes.of(at), is_passed);
     };
     std::set<PortRef> unnamed(trip_.ends.begin(), trip_.ends.end());
     for (const checks::Finding& finding : findings) {
@@ -183,6 +204,8 @@ class PathDiagnosis {
   RoundTrip trip_;
   std::vector<Path> paths_;
   std::set<PortRef> ports_;
+  std::optional<routing::SwitchGraph> graph_;  ///< under adaptive routing
+  std::uint64_t adaptive_paths_ = 0;
   Value there_;
   Value back_;
   Value partitions_;

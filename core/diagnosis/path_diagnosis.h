@@ -14,6 +14,7 @@ struct Diagnosis {
   std::optional<unsigned> mtu;
   Value partitions;             ///< that both can use
   std::vector<Reason> reasons;  ///< worst first
+  std::uint64_t adaptive_paths = 0;  ///< both ways together
 };
 
 /// Of a live fabric it reads what lies on the way. Afterwards `fabric` has the counters of those ports only.

@@ -33,7 +33,7 @@ std::set<PortRef> filters_on(const Fabric& fabric, std::span<const Path> paths) 
 
 std::set<PortRef> all_filters(const Fabric& fabric, const RoundTrip& trip) {
   std::set<PortRef> filters = filters_on(fabric, trip.to_base_lids);
-  filters.merge(filters_on(fabric, trip.to_further_lids));
+  filters.merge(filters_on(fabric, trip.alternatives));
   return filters;
 }
 
@@ -124,7 +124,7 @@ void read_filters(const LiveFabric& live, Fabric& fabric, const RoundTrip& trip)
   std::ranges::copy(all_filters(fabric, trip), std::back_inserter(ports));
   collect::read_p_keys_at(live.engine, live.settings, fabric, ports);
   std::vector<collect::Turn> turns;
-  for (const auto* paths : {&trip.to_base_lids, &trip.to_further_lids}) {
+  for (const auto* paths : {&trip.to_base_lids, &trip.alternatives}) {
     for (const Path& path : *paths) std::ranges::copy(turns_on(fabric, path), std::back_inserter(turns));
   }
   collect::read_sl2vl_at(live.engine, live.settings, fabric, turns);
@@ -147,7 +147,7 @@ Value judge_partitions(const Fabric& fabric, const RoundTrip& trip, std::vector<
   if (base.usable.empty()) {
     reasons.push_back({Verdict::broken, "pkey", base.obstacle});
   } else if (const Partitions all = partitions_past(fabric, trip, filters); all.usable.empty()) {
-    reasons.push_back({Verdict::degraded, "pkey", "on the way to a further LID, " + all.obstacle});
+    reasons.push_back({Verdict::degraded, "pkey", "on another of their paths, " + all.obstacle});
   }
   List names;
   for (const unsigned partition : base.usable) names.emplace_back(fmt::format("{:#06x}", partition));
@@ -157,7 +157,7 @@ Value judge_partitions(const Fabric& fabric, const RoundTrip& trip, std::vector<
 void judge_service_levels(const Fabric& fabric, const RoundTrip& trip, bool is_live, std::vector<Reason>& reasons) {
   std::set<collect::Turn> unread;
   for (const auto& [paths, at_worst] :
-       {std::pair(&trip.to_base_lids, Verdict::broken), {&trip.to_further_lids, Verdict::degraded}}) {
+       {std::pair(&trip.to_base_lids, Verdict::broken), {&trip.alternatives, Verdict::degraded}}) {
     for (const Path& path : *paths) {
       const auto reason = drops_on(fabric, path, at_worst, unread);
       if (reason && std::ranges::count(reasons, reason->message, &Reason::message) == 0) reasons.push_back(*reason);

@@ -22,7 +22,7 @@ struct Reason {
 struct RoundTrip {
   std::array<model::PortRef, 2> ends;
   std::vector<routing::Path> to_base_lids;
-  std::vector<routing::Path> to_further_lids;
+  std::vector<routing::Path> alternatives;  ///< to further LIDs, on further planes, or by adaptive routing
 };
 
 /// Reads the P_Key and SL2VL tables that the packets meet.

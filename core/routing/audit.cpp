@@ -10,11 +10,12 @@ namespace {
 
 class Auditor {
  public:
-  Auditor(const SwitchGraph& graph, bool uses_qos)
+  Auditor(const SwitchGraph& graph, bool uses_qos, bool is_adaptive)
       : graph_(graph),
         hops_(graph),
         tree_(graph),
         credits_(graph, uses_qos),
+        audit_{is_adaptive},
         turning_routes_(graph.channel_count()),
         tally_at_end_(graph.size()),
         counted_(graph.size()) {}
@@ -107,14 +108,39 @@ class Auditor {
   }
 
   void count_pairs(const EndPort& to) {
+    std::map<Pairs*, std::vector<SwitchIndex>> sources;
     for (SwitchIndex from = 0; from < graph_.size(); ++from) {
-      Pairs* pairs = tally_at_end_[tree_[from].end];
-      if (pairs == nullptr || std::ranges::count(counted_[from], pairs) > 0) continue;
-      counted_[from].push_back(pairs);
-      has_counted_ = true;
-      (to.is_host ? pairs->hosts : pairs->mixed) += tree_.senders_at(from);
-      if (to.is_cabled() || from != to.home) ++(to.is_host ? pairs->mixed : pairs->switches);
+      if (Pairs* pairs = tally_at_end_[tree_[from].end]) sources[pairs].push_back(from);
     }
+    for (auto& [pairs, switches] : sources) {
+      if (audit_.is_adaptive && to.is_host) add_upstream(to, switches);
+      for (const SwitchIndex from : switches) count_pairs_from(from, to, *pairs);
+    }
+  }
+
+  /// Adds the switches that may choose to send through any of these.
+  void add_upstream(const EndPort& to, std::vector<SwitchIndex>& switches) const {
+    const auto hops = hops_.hops_to(to.home);
+    std::vector<bool> is_listed(graph_.size());
+    for (const SwitchIndex index : switches) is_listed[index] = true;
+    for (std::size_t i = 0; i < switches.size() && switches.size() < graph_.size(); ++i) {
+      const SwitchIndex here = switches[i];
+      for (const Exit& exit : graph_.exits(here)) {
+        if (exit.next == no_switch || exit.passage != Passage::open || is_listed[exit.next]) continue;
+        if (hops[exit.next] <= hops[here] || tree_[exit.next].fate == Fate::missing) continue;
+        if (graph_.are_apart(exit.next, to.home)) continue;
+        is_listed[exit.next] = true;
+        switches.push_back(exit.next);
+      }
+    }
+  }
+
+  void count_pairs_from(SwitchIndex from, const EndPort& to, Pairs& pairs) {
+    if (std::ranges::count(counted_[from], &pairs) > 0) return;
+    counted_[from].push_back(&pairs);
+    has_counted_ = true;
+    (to.is_host ? pairs.hosts : pairs.mixed) += tree_.senders_at(from);
+    if (to.is_cabled() || from != to.home) ++(to.is_host ? pairs.mixed : pairs.switches);
   }
 
   void count_detours(const EndPort& to) {
@@ -151,7 +177,7 @@ class Auditor {
 
 }  // namespace
 
-Audit audit_routes(const SwitchGraph& graph, bool uses_qos) { return Auditor(graph, uses_qos).run(); }
+Audit audit_routes(const SwitchGraph& graph, bool uses_qos, bool is_adaptive) { return Auditor(graph, uses_qos, is_adaptive).run(); }
 
 std::vector<std::string> unjudged_in(const SwitchGraph& graph) {
   std::set<model::PortRef> judged;

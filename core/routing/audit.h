@@ -39,6 +39,7 @@ struct Detours {
 };
 
 struct Audit {
+  bool is_adaptive = false;
   std::uint64_t host_pairs = 0;  ///< that were looked at
   std::vector<RouteFault> faults;
   Pairs unknown;  ///< whose routes cross what was not read
@@ -46,8 +47,9 @@ struct Audit {
   std::vector<Lane> credit_loop;
 };
 
-/// Follows the routes between all `destinations_in(graph)`, in time proportional to the table entries.
-Audit audit_routes(const SwitchGraph& graph, bool uses_qos);
+/// Follows the routes between all `destinations_in(graph)`, in time proportional to the table entries. If `is_adaptive`,
+/// a fault hurts every pair that has a shortest path through it.
+Audit audit_routes(const SwitchGraph& graph, bool uses_qos, bool is_adaptive = false);
 
 /// The labels of the other end ports: those without a LID of their own or an Active link.
 std::vector<std::string> unjudged_in(const SwitchGraph& graph);

@@ -1,6 +1,7 @@
 #include "routing/load.h"
 
 #include "routing/route_tree.h"
+#include "routing/shortest_paths.h"
 
 namespace ibsh::routing {
 namespace {
@@ -22,7 +23,7 @@ void add(const RouteTree& tree, Load& load) {
 
 }  // namespace
 
-Load measure_load(const SwitchGraph& graph) {
+Load measure_load(const SwitchGraph& graph, bool is_adaptive) {
   Load load{std::vector<std::uint64_t>(graph.channel_count()), std::vector<std::uint32_t>(graph.channel_count())};
   RouteTree tree(graph);
   for (const EndPort& to : destinations_in(graph)) {
@@ -31,6 +32,7 @@ Load measure_load(const SwitchGraph& graph) {
       add(tree, load);
     }
   }
+  if (is_adaptive) spread_evenly(graph, load);
   return load;
 }
 

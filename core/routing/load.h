@@ -13,7 +13,8 @@ struct Load {
   std::uint64_t unknown = 0;
 };
 
-Load measure_load(const SwitchGraph& graph);
+/// If `is_adaptive`, the links between switches have the load of `spread_evenly`.
+Load measure_load(const SwitchGraph& graph, bool is_adaptive = false);
 
 /// On any one way from switch to switch.
 std::uint64_t most_routes(const SwitchGraph& graph, const Load& load);

@@ -4,7 +4,7 @@
 
 #include "model/planes.h"
 #include "model/traits.h"
-#include "routing/load.h"
+#include "routing/shortest_paths.h"
 #include "routing/trace.h"
 
 namespace ibsh::routing {
@@ -81,10 +81,11 @@ void cut_off(const Fabric& fabric, PortRef end, std::set<PortRef>& lost, Outage&
 }
 
 /// Before the SM has swept.
-void assess(const Fabric& fabric, Outage& outage) {
+void assess(const Fabric& fabric, bool is_adaptive, Outage& outage) {
   const SwitchGraph before(fabric);
   const SwitchGraph after(outage.after);
-  const Load load = measure_load(before);
+  const Load load = measure_load(before, is_adaptive);
+  if (is_adaptive) outage.routes_at_risk = routes_at_risk(before, after);
   outage.routes = load.delivered;
   outage.most_routes = most_routes(before, load);
   outage.unknown_routes = load.unknown;
@@ -110,7 +111,7 @@ void assess(const Fabric& fabric, Outage& outage) {
 
 }  // namespace
 
-Outage predict_outage(const Fabric& fabric, std::span<const model::Match> down, MinHopOptions options) {
+Outage predict_outage(const Fabric& fabric, std::span<const model::Match> down, MinHopOptions options, bool is_adaptive) {
   Outage outage{.after = fabric};
   const model::Planes planes(fabric);
   for (const model::Match& match : down) {
@@ -121,7 +122,7 @@ Outage predict_outage(const Fabric& fabric, std::span<const model::Match> down, 
       for (const PortRef plane : planes.of(end)) unplug(outage.after, plane);
     }
   }
-  assess(fabric, outage);
+  assess(fabric, is_adaptive, outage);
   options.keeps_existing = true;
   route_min_hop(outage.after, options);
   return outage;

@@ -2,8 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <ranges>
+
 #include "model/planes.h"
 #include "routing/hops.h"
+#include "routing/shortest_paths.h"
 
 namespace ibsh::routing {
 namespace {
@@ -43,6 +46,27 @@ std::optional<Path> without_switches(const Fabric& fabric, PortRef from, PortRef
   const PortRef peer = *fabric.port(from).peer;
   if (fabric.nodes[peer.node].is_switch()) return std::nullopt;
   return arrived(fabric, path, peer, to);
+}
+
+/// Continues a path that enters a node at `entry`.
+Path follow_tables(const Fabric& fabric, Path path, PortRef entry, PortRef to, Lid lid) {
+  for (;;) {
+    const model::Node& node = fabric.nodes[entry.node];
+    if (!node.is_switch()) return arrived(fabric, path, entry, to);
+    if (std::ranges::count(path.hops, entry.node, &Hop::node) > 0)
+      return ended(path, Fate::loop, fmt::format("it comes back to {}", node.name));
+    path.hops.push_back({entry.node, entry.port, {}});
+    const model::Forwarding& tables = tables_of(node);
+    if (!tables.knows(lid.value))
+      return ended(path, Fate::unknown, fmt::format("{}'s entry for LID {} is unknown", node.name, lid.value));
+    const PortRef exit{entry.node, tables.out_port(lid.value)};
+    if (exit.port == wire::no_route)
+      return ended(path, Fate::missing, fmt::format("{} has no route to LID {}", node.name, lid.value));
+    path.hops.back().out_port = exit.port;
+    if (exit.port == 0) return arrived(fabric, path, exit, to);
+    if (auto stopped = stopped_at(fabric, path, exit)) return *std::move(stopped);
+    entry = *fabric.port(exit).peer;
+  }
 }
 
 /// The way by which a group's packet first reaches each switch.
@@ -88,24 +112,41 @@ std::string why_dead(const Fabric& fabric, PortRef at) {
 
 Path trace_unicast(const Fabric& fabric, PortRef from, PortRef to, Lid lid) {
   if (auto path = without_switches(fabric, from, to)) return *std::move(path);
-  Path path{from};
-  for (PortRef entry = home_of(fabric, from);;) {
-    const model::Node& node = fabric.nodes[entry.node];
-    if (!node.is_switch()) return arrived(fabric, path, entry, to);
-    if (std::ranges::count(path.hops, entry.node, &Hop::node) > 0)
-      return ended(path, Fate::loop, fmt::format("it comes back to {}", node.name));
-    path.hops.push_back({entry.node, entry.port, {}});
-    const model::Forwarding& tables = tables_of(node);
-    if (!tables.knows(lid.value))
-      return ended(path, Fate::unknown, fmt::format("{}'s entry for LID {} is unknown", node.name, lid.value));
-    const PortRef exit{entry.node, tables.out_port(lid.value)};
-    if (exit.port == wire::no_route)
-      return ended(path, Fate::missing, fmt::format("{} has no route to LID {}", node.name, lid.value));
-    path.hops.back().out_port = exit.port;
-    if (exit.port == 0) return arrived(fabric, path, exit, to);
-    if (auto stopped = stopped_at(fabric, path, exit)) return *std::move(stopped);
-    entry = *fabric.port(exit).peer;
+  return follow_tables(fabric, {from}, home_of(fabric, from), to, lid);
+}
+
+AdaptivePaths trace_adaptive(const SwitchGraph& graph, PortRef from, PortRef to, Lid lid) {
+  const Fabric& fabric = graph.fabric();
+  AdaptivePaths found;
+  if (without_switches(fabric, from, to)) return found;
+  const PortRef entry = home_of(fabric, from);
+  const SwitchIndex start = graph.index_of(entry.node);
+  ShortestPaths paths(graph);
+  for (const PortRef plane : planes_at(fabric, to)) {
+    const SwitchIndex home = graph.index_of(home_of(fabric, plane).node);
+    if (home == no_switch) continue;
+    paths.aim_at(home);
+    if (std::ranges::count(paths.order(), start) > 0) break;
   }
+  std::map<SwitchIndex, std::pair<std::vector<Hop>, std::uint64_t>> reached;  // by one way, and by how many
+  reached[start] = {{{entry.node, entry.port, {}}}, 1};
+  for (const SwitchIndex here : std::views::reverse(paths.order())) {
+    if (!reached.contains(here)) continue;
+    const auto& [way, count] = reached[here];
+    if (here == paths.order().front()) found.count = count;
+    // A switch without an entry has nothing to choose from.
+    if (tables_of(graph.node(here)).out_port(lid.value) == wire::no_route) continue;
+    for (const PortNumber port : paths.choices(here)) {
+      const Exit& exit = graph.exits(here)[port];
+      Path path{from, way};
+      path.hops.back().out_port = port;
+      found.paths.push_back(follow_tables(fabric, path, {graph.id(exit.next), exit.arrival}, to, lid));
+      path.hops.push_back({graph.id(exit.next), exit.arrival, {}});
+      std::uint64_t& ways = reached.try_emplace(exit.next, std::move(path.hops), 0).first->second.second;
+      ways += std::min(count, all_ones(63) - ways);
+    }
+  }
+  return found;
 }
 
 Path trace_multicast(const Fabric& fabric, PortRef from, PortRef to, Lid mlid) {

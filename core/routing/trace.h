@@ -23,6 +23,14 @@ model::PortRef home_of(const model::Fabric& fabric, model::PortRef end);
 
 /// Both are end ports, and `lid` is one of `to`'s.
 Path trace_unicast(const model::Fabric& fabric, model::PortRef from, model::PortRef to, Lid lid);
+
+struct AdaptivePaths {
+  std::uint64_t count = 0;  ///< of all shortest paths
+  /// Enough of them to cross each of their links: one for each choice of each switch, and from there by the tables.
+  std::vector<Path> paths;
+};
+AdaptivePaths trace_adaptive(const SwitchGraph& graph, model::PortRef from, model::PortRef to, Lid lid);
+
 /// The way of the copy that reaches `to`; if none does, of the one that comes nearest.
 Path trace_multicast(const model::Fabric& fabric, model::PortRef from, model::PortRef to, Lid mlid);
 

@@ -67,6 +67,7 @@ NodeInfo make_node_info(const model::Node& node) {
 }
 
 void make_switch(Device& device) {
+  device.adaptive_routing = ArInfo{};
   SwitchInfo& info = device.switch_info;
   info.lin_cap = Lid::first_multicast;
   info.mcast_cap = 1024;

@@ -5,6 +5,7 @@
 
 #include "model/fabric.h"
 #include "sim/board.h"
+#include "wire/adaptive_routing.h"
 #include "wire/pma_attributes.h"
 
 namespace ibsh::sim {
@@ -41,6 +42,7 @@ struct Device {
   wire::NodeInfo node_info{};
   wire::NodeDescription description{};
   wire::SwitchInfo switch_info{};
+  std::optional<wire::ArInfo> adaptive_routing;
   std::vector<DevicePort> ports;                    ///< by number
   std::vector<PortNumber> lft;                      ///< by LID
   std::map<BlockId, wire::SmpData> written_blocks;  ///< the others have their power-on content

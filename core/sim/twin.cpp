@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "readings/adaptive_routing.h"
 #include "readings/counters.h"
 #include "readings/firmware.h"
 #include "sim/switch_tables.h"
@@ -100,6 +101,16 @@ void restore_board(Board& board, const model::Fabric& saved, NodeId id) {
   restore_environment(board.environment, saved, id);
 }
 
+void restore_adaptive_routing(Device& device, const model::Fabric& saved, NodeId id) {
+  if (!saved.topics.contains(readings::AdaptiveRouting::topic)) return;
+  device.adaptive_routing.reset();
+  const auto* row = model::row_at<readings::AdaptiveRouting>(saved, {id});
+  if (row == nullptr) return;
+  ArInfo& info = device.adaptive_routing.emplace(ArInfo{.service_levels = row->service_levels.value_or(0)});
+  ar_info::enabled.set(info, row->state == readings::AdaptiveRouting::State::on ? 1 : 0);
+  ar_info::by_sl.set(info, row->service_levels ? 1 : 0);
+}
+
 void restore_port_infos(Network& network) {
   for (NodeId id = 0; id < network.topology().nodes.size(); ++id) {
     const auto& ports = network.topology().nodes[id].ports;
@@ -130,6 +141,7 @@ std::unique_ptr<Simulator> make_twin(model::Fabric fabric) {
     device.faults.silent = id >= real_nodes;
     device.node_info.partition_cap = node.p_key_capacity.value_or(device.node_info.partition_cap);
     restore_counters(device, saved, id);
+    restore_adaptive_routing(device, saved, id);
     if (node.forwarding) {
       program_lft(device, *node.forwarding);
       program_mft(device, *node.forwarding);

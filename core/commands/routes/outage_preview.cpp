@@ -1,8 +1,10 @@
 #include "commands/routes/outage_preview.h"
 
+#include "collect/collector.h"
 #include "collect/settings.h"
 #include "collect/tables.h"
 #include "diagnosis/outage_summary.h"
+#include "readings/adaptive_routing.h"
 
 namespace ibsh::commands {
 namespace {
@@ -16,6 +18,7 @@ void with_routed_fabric(Session& session, const std::function<void(const Fabric&
     Fabric fabric = session.current_fabric();
     collect::read_settings(session.engine(), session.settings(), fabric, {model::Topic::managers});
     collect::read_tables(session.engine(), session.settings(), fabric, {model::Topic::routes});
+    collect::collect(session.engine(), fabric, {readings::AdaptiveRouting::topic}, session.now());
     show(fabric);
   } catch (const Error& error) {
     if (error.kind() == ErrorKind::interrupted) throw;

@@ -14,7 +14,9 @@ Result verify(Session& session, const Arguments& arguments) {
   model::Topics topics{Topic::routes};
   if (!arguments.has("unicast")) topics.insert(Topic::multicast);
   if (options.judges_qos) topics.insert(Topic::qos);
-  const model::Fabric fabric = routed_fabric(session, arguments, topics);
+  model::Topics read = checks::route_details();
+  read.insert(topics.begin(), topics.end());
+  const model::Fabric fabric = routed_fabric(session, arguments, read);
   const bool lacks_multicast = arguments.has(tables_option.name) && topics.contains(Topic::multicast) &&
                                !fabric.topics.contains(Topic::multicast);
   if (lacks_multicast) topics.erase(Topic::multicast);
@@ -32,6 +34,7 @@ Result verify(Session& session, const Arguments& arguments) {
   std::ranges::stable_sort(findings, {}, &checks::Finding::severity);
   Result result = findings_result(fabric, findings);
   if (lacks_multicast) result.footer += " The file has no multicast tables to judge.";
+  add_line(result.footer, adaptive_note(fabric, "every shortest path between hosts was followed; credit loops were sought on the static routes only"));
   return result;
 }
 
@@ -45,6 +48,7 @@ std::vector<Command> route_commands() {
        {},
        {{"qos", "", "look for credit loops on each VL, through the SL2VL tables"},
         {"unicast", "", "leave out multicast, whose tables may cost as many MADs again"},
+        adaptive_option,
         tables_option,
         from_option},
        "Follow every route, and say which do not arrive",
@@ -62,7 +66,7 @@ std::vector<Command> route_commands() {
        dump_routes},
       {"routes load",
        {},
-       {tables_option, from_option},
+       {adaptive_option, tables_option, from_option},
        "Count the routes between hosts on each link",
        "Each direction of a link between switches counts by itself. Tier 1 is the leaves, so 1>2 leads up to the "
        "spines. "
@@ -94,6 +98,7 @@ std::vector<Command> route_commands() {
       {"routes whatif",
        {{"TARGET", Kind::target, Count::at_least_one}},
        {{"down", "", "the targets go down: the cable at a port, or all cables of a node"},
+        adaptive_option,
         dor_option,
         shifting_option,
         scatter_option,

@@ -22,7 +22,7 @@ using model::Topic;
 class LoadReport {
  public:
   LoadReport(const Fabric& fabric, const std::vector<unsigned>& tiers)
-      : graph_(fabric), load_(measure_load(graph_)), ways_(ways_by_load(graph_, load_, tiers)) {}
+      : graph_(fabric), load_(measure_load(graph_, readings::routes_adaptively(fabric).value_or(false))), ways_(ways_by_load(graph_, load_, tiers)) {}
 
   const routing::SwitchGraph& graph() const { return graph_; }
   const routing::Load& load() const { return load_; }
@@ -81,11 +81,12 @@ class LoadReport {
 };
 
 constexpr std::size_t worst_links = 10;
+constexpr std::string_view spread_note = "the load is that of sharing each route evenly among all shortest paths";
 
 }  // namespace
 
 Result show_load(Session& session, const Arguments& arguments) {
-  const Fabric fabric = routed_fabric(session, arguments, {Topic::routes});
+  const Fabric fabric = routed_fabric(session, arguments, {Topic::routes, readings::AdaptiveRouting::topic});
   const LoadReport report(fabric, report::tiers_of(fabric));
   const routing::Load& load = report.load();
   Result result{Record{{"routes", load.delivered},
@@ -97,6 +98,7 @@ Result show_load(Session& session, const Arguments& arguments) {
                        {"tiers", report.tier_rows()},
                        {"histogram", report.histogram_rows(true)},
                        {"busiest", report.link_rows(worst_links, false)}}};
+  result.footer = adaptive_note(fabric, spread_note);
   if (load.broken + load.unknown > 0) {
     result.problems.push_back(
         {.message = fmt::format("not counted: {} that do not arrive, and {} unknown. See `ib routes verify`",
@@ -115,8 +117,8 @@ Result show_whatif(Session& session, const Arguments& arguments) {
     fail(ErrorKind::usage, "say what happens to the targets: ib routes whatif -down TARGET...");
   check_output(session, arguments);
   const routing::MinHopOptions options = min_hop_options(arguments);
-  const Fabric fabric = routed_fabric(session, arguments, {Topic::routes, Topic::managers});
-  const routing::Outage outage = predict_outage(fabric, routing::losses_for(fabric, arguments.words), options);
+  const Fabric fabric = routed_fabric(session, arguments, {Topic::routes, Topic::managers, readings::AdaptiveRouting::topic});
+  const routing::Outage outage = predict_outage(fabric, routing::losses_for(fabric, arguments.words), options, readings::routes_adaptively(fabric).value_or(false));
   if (const auto path = arguments.option(output_option.name)) write_table_file(session, *path, outage.after, false);
 
   const LoadReport after(outage.after, report::tiers_of(fabric));
@@ -130,6 +132,7 @@ Result show_whatif(Session& session, const Arguments& arguments) {
                 {"most_before", outage.most_routes},
                 {"most_after", after.most()},
                 {"tiers", after.tier_rows()}};
+  if (outage.routes_at_risk) record.insert(record.end() - 1, {"routes_at_risk", *outage.routes_at_risk});
   const bool lacks_sm = checks::lacks_sm(fabric);
   Result result{.problems = problems_in(fabric),
                 .has_findings = !cut_off.empty() || !outage.blind_ports.empty() || outage.cuts_off_sm ||
@@ -141,6 +144,7 @@ Result show_whatif(Session& session, const Arguments& arguments) {
   result.footer = fmt::format("In short: {}.\n{} is as min-hop routes it; other engines may differ.",
                               diagnosis::verdict_on(fabric, outage),
                               lacks_sm ? "The load afterwards needs an SM, and" : "What follows the sweep");
+  add_line(result.footer, adaptive_note(fabric, spread_note));
   return result;
 }
 

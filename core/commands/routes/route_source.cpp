@@ -20,6 +20,7 @@ model::Fabric routed_fabric(Session& session, const Arguments& arguments, model:
   if (path) std::erase_if(live, [](Topic topic) { return topic == Topic::routes || topic == Topic::multicast; });
   model::Fabric fabric = fabric_for(session, arguments, live);
   if (path) read_table_file(*path, fabric, session.monitor());
+  if (arguments.has(adaptive_option.name)) readings::assume_adaptive_routing(fabric);
   topics.insert(needed.begin(), needed.end());
   std::erase_if(fabric.unread, [&](const model::Unread& unread) { return !topics.contains(unread.topic); });
   for (const Topic topic : needed) {
@@ -29,6 +30,17 @@ model::Fabric routed_fabric(Session& session, const Arguments& arguments, model:
          path ? "" : ": add -tables FILE, or have `ibsh --sim=FILE` route it by min-hop");
   }
   return fabric;
+}
+
+std::string adaptive_note(const model::Fabric& fabric, std::string_view if_on) {
+  const auto is_adaptive = readings::routes_adaptively(fabric);
+  if (!is_adaptive) return "These are the static routes. Whether adaptive routing is on is unknown: if it is, add -adaptive.";
+  return *is_adaptive ? fmt::format("Adaptive routing is on, so {}.", if_on) : "";
+}
+
+void add_line(std::string& footer, std::string_view line) {
+  if (!footer.empty() && !line.empty()) footer += '\n';
+  footer += line;
 }
 
 routing::MinHopOptions min_hop_options(const Arguments& arguments) {

@@ -3,6 +3,7 @@
 // What the routing commands share.
 
 #include "commands/source.h"
+#include "readings/adaptive_routing.h"
 #include "routing/ends.h"
 #include "routing/min_hop.h"
 
@@ -10,6 +11,7 @@ namespace ibsh::commands {
 
 constexpr Option tables_option{"tables", "FILE", "take the tables from a dump by ibroute, dump_fts, OpenSM or ibsh"};
 constexpr Option output_option{"output", "FILE", "write the tables to a file, in ibroute's format"};
+constexpr Option adaptive_option{"adaptive", "", "take adaptive routing to be on, as for a file that cannot tell"};
 constexpr Option dor_option{"dor", "", "as OpenSM's -R dor"};
 constexpr Option shifting_option{"port-shifting", "", "as OpenSM's port_shifting"};
 constexpr Option scatter_option{"scatter", "SEED", "as OpenSM's scatter_ports"};
@@ -21,6 +23,10 @@ bool reads_live_tables(const Arguments& arguments);
 /// Unless the tables are live, it fails if those of `needed` are not there.
 model::Fabric routed_fabric(Session& session, const Arguments& arguments, model::Topics topics,
                             const model::Topics& needed = {model::Topic::routes});
+
+/// A sentence for under a table: `if_on` if the switches route adaptively, a caveat if that is unknown, or else nothing.
+std::string adaptive_note(const model::Fabric& fabric, std::string_view if_on);
+void add_line(std::string& footer, std::string_view line);
 
 routing::MinHopOptions min_hop_options(const Arguments& arguments);
 

@@ -95,6 +95,15 @@ Result set_garbling(Session& session, const Arguments& arguments) {
   return {};
 }
 
+Result set_adaptive_routing(Session& session, const Arguments& arguments) {
+  sim::Network& network = session.simulator().network();
+  for (model::NodeId id = 0; id < network.topology().nodes.size(); ++id) {
+    if (auto& info = network.device(id).adaptive_routing)
+      wire::ar_info::enabled.set(*info, arguments.words[0] == "on" ? 1 : 0);
+  }
+  return {};
+}
+
 Result advance_clock(Session& session, const Arguments& arguments) {
   using Seconds = std::chrono::duration<double>;
   sim::Simulator& simulator = session.simulator();
@@ -310,6 +319,13 @@ std::vector<Command> sim_commands() {
        "The link is not affected.",
        "ib sim light leaf1/5 -14",
        set_light},
+      {"sim adaptive",
+       {{"on|off", Parameter::Kind::choice}},
+       {},
+       "Make the switches say that they route adaptively",
+       "MADs still take the static routes.",
+       "ib sim adaptive on",
+       set_adaptive_routing},
       {"sim sm",
        {{"on|off", Parameter::Kind::choice}},
        {},
