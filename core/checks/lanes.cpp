@@ -46,12 +46,6 @@ std::vector<std::string> faults_of(const model::Qos& qos, unsigned lanes) {
 
 }  // namespace
 
-std::optional<unsigned> operational_vls(const PortInfo& info) {
-  const unsigned coded = port_info::operational_vls.get(info);
-  if (coded < 1 || coded > 5) return std::nullopt;
-  return std::min(1U << (coded - 1), highest_vl);
-}
-
 void check_lane_counts(const model::Fabric& fabric, const Options& /*options*/, Findings& out) {
   for (const model::Link& link : fabric.links()) {
     if (state_of(fabric, link) != PortState::active) continue;

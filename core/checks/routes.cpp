@@ -6,6 +6,7 @@
 #include "checks/family.h"
 #include "readings/adaptive_routing.h"
 #include "routing/audit.h"
+#include "routing/route_levels.h"
 #include "routing/trace.h"
 
 namespace ibsh::checks {
@@ -120,20 +121,31 @@ void report_detours(const Fabric& fabric, const routing::Detours& detours, Findi
                          "engines that avoid credit loops do that on purpose; min-hop does not"));
 }
 
-void report_credit_loop(const routing::SwitchGraph& graph, std::span<const routing::Lane> loop, bool uses_qos,
+/// `loop` is one that the routes close if any of them can carry any SL.
+void report_credit_loop(const routing::SwitchGraph& graph, std::vector<routing::Lane> loop, bool uses_qos,
                         Findings& out) {
+  const std::size_t levels = loop.empty() ? 0 : count_levels(graph);
+  if (levels > 1) {
+    routing::LoopByLevel found = find_loop_by_level(graph, uses_qos);
+    loop = std::move(found.loop);
+    if (loop.empty() && !found.is_whole) {
+      out.push_back({Severity::info, "incomplete", {}, {},
+                     "credit loops were not ruled out: the SM gives routes different SLs, and not all of those were read",
+                     "the SA did not answer, or there are too many routes to ask about; the SM's log tells of loops that it could not avoid"});
+    }
+  }
   if (loop.empty()) return;
   const Fabric& fabric = graph.fabric();
   std::string links;
   for (const routing::Lane lane : loop)
     links += fmt::format("{}{} > ", fabric.label(graph.port_of(lane.channel)),
-                         uses_qos ? fmt::format(" VL{}", lane.vl) : "");
+                         uses_qos || levels > 1 ? fmt::format(" VL{}", lane.vl) : "");
   const PortRef first = graph.port_of(loop.front().channel);
   out.push_back(at_cable(fabric, first, Severity::warning, "credit_loop",
                          fmt::format("routes between hosts can deadlock round {}: {}{}", counted(loop.size(), "link"),
                                      links, fabric.nodes[first.node].name),
-                         "route with updn, or ftree on a fat tree. It does not apply to lash, dfsssp, nue or "
-                         "torus-2QoS, which pick an SL for each route"));
+                         levels > 0 ? "route with updn, or ftree on a fat tree; lash and dfsssp need enough VLs on every link"
+                         : "route with updn, or ftree on a fat tree. The routes' SLs, by which lash and dfsssp avoid loops, are unknown: only a running SA tells them"));
 }
 
 /// What no other finding owns up to.

@@ -1,4 +1,5 @@
 #include "checks/family.h"
+#include "model/forwarding.h"
 #include "readings/adaptive_routing.h"
 #include "readings/counters.h"
 #include "readings/firmware.h"
@@ -46,7 +47,7 @@ bool is_wanted(const Family& family, const Options& options) {
 
 }  // namespace
 
-model::Topics route_details() { return {readings::AdaptiveRouting::topic}; }
+model::Topics route_details() { return {readings::AdaptiveRouting::topic, model::route_levels_topic}; }
 
 std::vector<std::string> built_in_codes() {
   std::vector<std::string> codes;

@@ -2,9 +2,11 @@
 
 #include "collect/collector.h"
 #include "collect/losses.h"
+#include "collect/service_levels.h"
 #include "collect/settings.h"
 #include "collect/tables.h"
 #include "model/files/fabric_file.h"
+#include "model/forwarding.h"
 #include "readings/catalog.h"
 #include "readings/counters.h"
 
@@ -14,7 +16,7 @@ using model::Topic;
 
 model::Topics usual_topics() {
   model::Topics topics = readings::all_topics();
-  topics.insert({Topic::losses, Topic::managers, Topic::p_keys, Topic::routes, Topic::multicast});
+  topics.insert({Topic::losses, Topic::managers, Topic::p_keys, Topic::routes, Topic::multicast, model::route_levels_topic});
   return topics;
 }
 
@@ -29,6 +31,10 @@ model::Fabric read_fabric(Session& session, const model::Topics& topics) {
   fabric.taken_at = session.now();
   collect::read_settings(session.engine(), session.settings(), fabric, topics);
   collect::read_tables(session.engine(), session.settings(), fabric, topics);
+  if (topics.contains(model::route_levels_topic)) {
+    mgmt::SaClient sa(session.engine(), session.local_port(), [&session] { return session.local_port(); });
+    collect::read_route_levels(sa, fabric);
+  }
   if (topics.contains(Topic::losses)) collect::survey_losses(session.engine(), fabric);
   collect::collect(session.engine(), fabric, topics, session.now());
   return fabric;

@@ -82,7 +82,7 @@ std::optional<Levels> dropped_at(const Fabric& fabric, const collect::Turn& turn
   const auto map = std::ranges::find_if(
       port.qos->sl2vl, [&](const model::SlMap& each) { return std::ranges::count(each.in_ports, turn.in) > 0; });
   if (map == port.qos->sl2vl.end()) return std::nullopt;
-  const unsigned lanes = checks::operational_vls(*port.info).value_or(wire::highest_vl);
+  const unsigned lanes = wire::operational_vls(*port.info).value_or(wire::highest_vl);
   Levels dropped;
   for (unsigned sl = 0; sl < wire::service_levels; ++sl) dropped[sl] = wire::vl_of_sl(sl).get(map->vls) >= lanes;
   return dropped;

@@ -32,6 +32,13 @@ void Forwarding::add_out_port(std::uint16_t mlid, PortNumber port) {
   if (place == entry->ports.end() || *place != port) entry->ports.insert(place, port);
 }
 
+std::optional<unsigned> Forwarding::level_of(std::uint16_t lid) const {
+  if (!levels) return std::nullopt;
+  const auto found = std::ranges::lower_bound(*levels, lid, {}, &RouteLevel::lid);
+  if (found == levels->end() || found->lid != lid || found->sl >= wire::service_levels) return std::nullopt;
+  return found->sl;
+}
+
 const Forwarding& tables_of(const Node& node) {
   static const Forwarding nothing_known;
   return node.forwarding ? *node.forwarding : nothing_known;

@@ -1,3 +1,4 @@
+#include "model/forwarding.h"
 #include "sim/sa_view.h"
 #include "wire/p_key.h"
 
@@ -51,6 +52,9 @@ std::optional<PathRecord> path_between(const SaCall& call, PortRef from, PortRef
                     .rate = selected::exactly(rate_code(gbps)),
                     .pkt_life = selected::exactly(from == to ? 0 : packet_life)};
   path::reversible.set(record, 1);
+  const model::Fabric& saved = network.topology();
+  const model::Node& home = saved.nodes[saved.port(from).peer.value_or(from).node];
+  path::sl.set(record, tables_of(home).level_of(destination.value).value_or(0));
   return record;
 }
 

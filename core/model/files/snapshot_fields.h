@@ -83,11 +83,17 @@ void fields(Is<MftEntry> auto& entry, auto&& field) {
   field("ports", entry.ports);
 }
 
+void fields(Is<RouteLevel> auto& route, auto&& field) {
+  field("lid", route.lid);
+  field("sl", route.sl);
+}
+
 void fields(Is<Forwarding> auto& tables, auto&& field) {
   Deflated<std::remove_reference_t<decltype((tables.lft))>> lft{tables.lft};
   field("lft", lft);
   field("mft", tables.mft);
   field("unknown", tables.unknown);
+  field("sls", tables.levels);
 }
 
 void fields(Is<Node> auto& node, auto&& field) {

@@ -48,6 +48,10 @@ class Writer {
     if (rare.number != 0) put_member(key, rare.number);
   }
 
+  void put_member(std::string_view key, const std::optional<std::vector<RouteLevel>>& levels) {
+    if (levels) put_member(key, *levels);
+  }
+
   void start_line() {
     if (out_.size() > piece_size) {
       sink_(out_);
