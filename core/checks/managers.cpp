@@ -2,8 +2,8 @@
 
 #include "base/text.h"
 #include "checks/family.h"
-#include "model/planes.h"
 #include "model/lid_owners.h"
+#include "model/planes.h"
 
 namespace ibsh::checks {
 namespace {
@@ -46,7 +46,8 @@ std::vector<PortRef> masters(const model::Fabric& fabric) {
     const auto& manager = fabric.port(at).manager;
     return !manager || manager->state != wire::SmState::master;
   });
-  const auto further_planes = std::ranges::unique(ports, [&](PortRef a, PortRef b) { return is_same_port(fabric, a, b); });
+  const auto further_planes =
+      std::ranges::unique(ports, [&](PortRef a, PortRef b) { return is_same_port(fabric, a, b); });
   ports.erase(further_planes.begin(), further_planes.end());
   return ports;
 }

@@ -54,7 +54,8 @@ class PlaneJudge {
 
   std::vector<PortRef> cabled_among(std::span<const PortRef> ports) const {
     std::vector<PortRef> cabled;
-    std::ranges::copy_if(ports, std::back_inserter(cabled), [&](PortRef at) { return fabric_.port(at).peer.has_value(); });
+    std::ranges::copy_if(ports, std::back_inserter(cabled),
+                         [&](PortRef at) { return fabric_.port(at).peer.has_value(); });
     return cabled;
   }
 
@@ -76,9 +77,14 @@ class PlaneJudge {
     const bool is_q3400 = fabric_.nodes[chips.front()].description.value_or("").find(":Q34") != std::string::npos;
     const std::size_t expected = is_q3400 ? model::most_planes : most_chips_;
     if (chips.size() >= expected) return;
-    out.push_back({Severity::error, "plane", chips.front(), {},
-                   fmt::format("only {} of this switch's {} chips are on the fabric, so each of its cables lacks a plane", chips.size(), expected),
-                   "see the switch's log, and restart it if the chip does not come back"});
+    out.push_back(
+        {Severity::error,
+         "plane",
+         chips.front(),
+         {},
+         fmt::format("only {} of this switch's {} chips are on the fabric, so each of its cables lacks a plane",
+                     chips.size(), expected),
+         "see the switch's log, and restart it if the chip does not come back"});
   }
 
   /// Whether the planes of a port do not all go where they should.
@@ -101,11 +107,12 @@ class PlaneJudge {
     }
     if (!first) return has_any;
     const bool all_meet = std::cmp_equal(companions(usual), cabled.size());
-    strays_.push_back(at_cable(fabric_, *first, Severity::error, "plane",
-                               fmt::format("{}, {}", join(strays, " and "),
-                                           all_meet ? "so planes are crossed"
-                                                    : fmt::format("but plane {} to {}", plane_at(usual), fabric_.label(across(usual)))),
-                               "all planes of a port belong in one cable: look at the fibres of its splitter or patch panel"));
+    strays_.push_back(at_cable(
+        fabric_, *first, Severity::error, "plane",
+        fmt::format("{}, {}", join(strays, " and "),
+                    all_meet ? "so planes are crossed"
+                             : fmt::format("but plane {} to {}", plane_at(usual), fabric_.label(across(usual)))),
+        "all planes of a port belong in one cable: look at the fibres of its splitter or patch panel"));
     return true;
   }
 
@@ -118,8 +125,9 @@ class PlaneJudge {
     if (is_uplink && fabric_.label(far.front()) < fabric_.label(port.front())) return;
     std::vector<PortRef> down;
     for (const PortRef at : port) {
-      const bool has_far_chip = !is_uplink || far.size() == model::most_planes ||
-                                std::ranges::count(far, plane_at(at), [&](PortRef other) { return plane_at(other); }) > 0;
+      const bool has_far_chip =
+          !is_uplink || far.size() == model::most_planes ||
+          std::ranges::count(far, plane_at(at), [&](PortRef other) { return plane_at(other); }) > 0;
       if (has_far_chip && is_down(at)) down.push_back(at);
     }
     report_down(down, cabled.size(), peer);
@@ -128,16 +136,18 @@ class PlaneJudge {
   /// On a switch with all planes on one chip, only the adapter's like tell how many there should be.
   void judge_adapter_port(std::span<const PortRef> port, PortRef cabled) {
     if (!planes_.of(across(cabled)).empty()) return;
-    const std::size_t usual = std::ranges::max(adapters_by_planes_.at(model_of(cabled)), {}, [](const auto& entry) {
-                                return std::pair(entry.second, entry.first);
-                              }).first;
+    const std::size_t usual =
+        std::ranges::max_element(adapters_by_planes_.at(model_of(cabled)), {}, [](const auto& entry) {
+          return std::pair(entry.second, entry.first);
+        })->first;
     const model::Node& node = fabric_.nodes[cabled.node];
     std::vector<PortRef> down;
     for (std::size_t number = 1; number < node.ports.size() && port.size() + down.size() < usual; ++number) {
       const bool is_near = (number - 1) / usual == (cabled.port - 1U) / usual;
       const model::Port& each = node.ports[number];
       // A sweep reads no port of an adapter that it did not enter by, so a gap may hide one.
-      const bool may_be_hidden = std::ranges::count(fabric_.gaps, across(cabled).node, [](const model::Gap& gap) { return gap.at.node; }) > 0;
+      const bool may_be_hidden =
+          std::ranges::count(fabric_.gaps, across(cabled).node, [](const model::Gap& gap) { return gap.at.node; }) > 0;
       if (is_near && !each.peer && !may_be_hidden) down.push_back({cabled.node, static_cast<PortNumber>(number)});
     }
     report_down(down, port.size(), across(cabled));
@@ -151,10 +161,11 @@ class PlaneJudge {
     if (down.empty()) return;
     std::vector<std::string> numbers;
     for (const PortRef at : down) numbers.push_back(std::to_string(plane_at(at)));
-    down_.push_back({Severity::warning, "plane", down.front(), Place(peer.node),
-                     fmt::format("{} {} {} down, so the cable carries {} of its {} planes", down.size() > 1 ? "planes" : "plane",
-                                 join(numbers, ", "), down.size() > 1 ? "are" : "is", up, up + down.size()),
-                     "clean and reseat both ends of the cable, then swap it"});
+    down_.push_back(
+        {Severity::warning, "plane", down.front(), Place(peer.node),
+         fmt::format("{} {} {} down, so the cable carries {} of its {} planes", down.size() > 1 ? "planes" : "plane",
+                     join(numbers, ", "), down.size() > 1 ? "are" : "is", up, up + down.size()),
+         "clean and reseat both ends of the cable, then swap it"});
   }
 
   const model::Fabric& fabric_;
@@ -169,6 +180,8 @@ class PlaneJudge {
 
 }  // namespace
 
-void check_planes(const model::Fabric& fabric, const Options& /*options*/, Findings& out) { PlaneJudge(fabric).run(out); }
+void check_planes(const model::Fabric& fabric, const Options& /*options*/, Findings& out) {
+  PlaneJudge(fabric).run(out);
+}
 
 }  // namespace ibsh::checks

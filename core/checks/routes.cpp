@@ -56,17 +56,17 @@ std::string what_happens(const Fabric& fabric, const RouteFault& fault) {
 }
 
 std::string harm_of(const RouteFault& fault, const routing::Audit& audit) {
-  return fmt::format("{} {}", audit.is_adaptive ? "under adaptive routing this can hurt" : "this hurts", pairs_text(fault.pairs, audit.host_pairs));
+  return fmt::format("{} {}", audit.is_adaptive ? "under adaptive routing this can hurt" : "this hurts",
+                     pairs_text(fault.pairs, audit.host_pairs));
 }
 
 Finding finding_for(const Fabric& fabric, const RouteFault& fault, const routing::Audit& audit) {
-  Finding finding{
-      fault.pairs.hosts > 0 ? Severity::error : Severity::warning,
-      to_string(fault.fate),
-      fault.at.node,
-      {},
-      fmt::format("{}; {}", what_happens(fabric, fault), harm_of(fault, audit)),
-      reroute};
+  Finding finding{fault.pairs.hosts > 0 ? Severity::error : Severity::warning,
+                  to_string(fault.fate),
+                  fault.at.node,
+                  {},
+                  fmt::format("{}; {}", what_happens(fabric, fault), harm_of(fault, audit)),
+                  reroute};
   if (fault.at.port != 0 && fault.at.port < fabric.nodes[fault.at.node].ports.size()) {
     finding.at = fault.at;
     finding.peer = fabric.port(fault.at).peer;
@@ -129,9 +129,14 @@ void report_credit_loop(const routing::SwitchGraph& graph, std::vector<routing::
     routing::LoopByLevel found = find_loop_by_level(graph, uses_qos);
     loop = std::move(found.loop);
     if (loop.empty() && !found.is_whole) {
-      out.push_back({Severity::info, "incomplete", {}, {},
-                     "credit loops were not ruled out: the SM gives routes different SLs, and not all of those were read",
-                     "the SA did not answer, or there are too many routes to ask about; the SM's log tells of loops that it could not avoid"});
+      out.push_back(
+          {Severity::info,
+           "incomplete",
+           {},
+           {},
+           "credit loops were not ruled out: the SM gives routes different SLs, and not all of those were read",
+           "the SA did not answer, or there are too many routes to ask about; the SM's log tells of loops that it "
+           "could not avoid"});
     }
   }
   if (loop.empty()) return;
@@ -144,8 +149,10 @@ void report_credit_loop(const routing::SwitchGraph& graph, std::vector<routing::
   out.push_back(at_cable(fabric, first, Severity::warning, "credit_loop",
                          fmt::format("routes between hosts can deadlock round {}: {}{}", counted(loop.size(), "link"),
                                      links, fabric.nodes[first.node].name),
-                         levels > 0 ? "route with updn, or ftree on a fat tree; lash and dfsssp need enough VLs on every link"
-                         : "route with updn, or ftree on a fat tree. The routes' SLs, by which lash and dfsssp avoid loops, are unknown: only a running SA tells them"));
+                         levels > 0
+                             ? "route with updn, or ftree on a fat tree; lash and dfsssp need enough VLs on every link"
+                             : "route with updn, or ftree on a fat tree. The routes' SLs, by which lash and dfsssp "
+                               "avoid loops, are unknown: only a running SA tells them"));
 }
 
 /// What no other finding owns up to.
@@ -182,8 +189,9 @@ void check_routes(const Fabric& fabric, const Options& options, Findings& out) {
   const bool uses_qos = options.judges_qos && fabric.topics.contains(model::Topic::qos);
   const auto is_live_host = [](const routing::EndPort& end) { return end.is_host && end.is_live; };
   // Without one, no SM has been at work, and that is the finding.
-  routing::Audit audit =
-      std::ranges::any_of(graph.end_ports(), is_live_host) ? audit_routes(graph, uses_qos, readings::routes_adaptively(fabric).value_or(false)) : routing::Audit();
+  routing::Audit audit = std::ranges::any_of(graph.end_ports(), is_live_host)
+                             ? audit_routes(graph, uses_qos, readings::routes_adaptively(fabric).value_or(false))
+                             : routing::Audit();
   report_faults(fabric, audit, options, out);
   report_credit_loop(graph, audit.credit_loop, uses_qos, out);
   report_detours(fabric, audit.detours, out);

@@ -16,7 +16,8 @@ using model::Topic;
 
 model::Topics usual_topics() {
   model::Topics topics = readings::all_topics();
-  topics.insert({Topic::losses, Topic::managers, Topic::p_keys, Topic::routes, Topic::multicast, model::route_levels_topic});
+  topics.insert(
+      {Topic::losses, Topic::managers, Topic::p_keys, Topic::routes, Topic::multicast, model::route_levels_topic});
   return topics;
 }
 

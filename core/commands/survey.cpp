@@ -105,6 +105,7 @@ class Surveyor {
     const NodeId id = node_for(device, ends.front(), assigned_lid(infos[ends.front()].base_lid));
     std::vector<model::Port>& ports = out_.fabric.nodes[id].ports;
     for (const auto& [number, info] : infos) ports[number].info = info;
+    if (ends.size() > 1) copy_planes(out_.fabric.nodes[id]);
     for (const PortNumber number : ends) {
       ports[number].lid = assigned_lid(infos[number].base_lid);
       confirm_lid({id, number});
@@ -114,6 +115,16 @@ class Surveyor {
     if (of_ports_ == nullptr || needs_links || device.given_port) return;
     for (unsigned number = 1; number <= device.info.num_ports; ++number)
       choose_port({id, static_cast<PortNumber>(number)});
+  }
+
+  /// Only a sweep tells which ports are planes of one, and so share a LID by right.
+  void copy_planes(model::Node& node) const {
+    const model::Fabric* last = session_.last_fabric();
+    if (last == nullptr) return;
+    const auto swept = std::ranges::find(last->nodes, node.guid, &model::Node::guid);
+    if (swept == last->nodes.end() || swept->ports.size() != node.ports.size()) return;
+    for (std::size_t number = 0; number < node.ports.size(); ++number)
+      node.ports[number].plane = swept->ports[number].plane;
   }
 
   NodeId node_for(const Device& device, PortNumber end, std::optional<Lid> lid) {

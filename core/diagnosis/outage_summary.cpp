@@ -32,7 +32,8 @@ std::string verdict_on(const Fabric& fabric, const routing::Outage& outage) {
     text += outage.cuts_off_sm ? "; the master SM is cut off, so nothing is mended unless a standby takes over"
                                : " until the SM sweeps";
   }
-  if (outage.routes_at_risk) text += fmt::format("; under adaptive routing {} may cross a lost cable", *outage.routes_at_risk);
+  if (outage.routes_at_risk)
+    text += fmt::format("; under adaptive routing {} may cross a lost cable", *outage.routes_at_risk);
   if (outage.broken_routes > 0) text += fmt::format("; {} more broken already", outage.broken_routes);
   if (outage.unknown_routes > 0) text += fmt::format("; {} more unknown", outage.unknown_routes);
   return text;

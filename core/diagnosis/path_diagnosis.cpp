@@ -59,7 +59,7 @@ class PathDiagnosis {
             mtu(),
             partitions_,
             reasons_,
- adaptive_paths_};
+            adaptive_paths_};
   }
 
  private:
@@ -139,8 +139,8 @@ class PathDiagnosis {
   void judge_links() {
     keep_only(fabric_, readings::Counters::topic, ports_);
     checks::Findings findings;
-    for (const auto check : {checks::check_addresses, checks::check_planes, checks::check_mtus, checks::check_lane_counts,
-                             checks::check_rates, checks::check_counters})
+    for (const auto check : {checks::check_addresses, checks::check_planes, checks::check_mtus,
+                             checks::check_lane_counts, checks::check_rates, checks::check_counters})
       check(fabric_, {}, findings);
     const model::Planes planes(fabric_);
     const auto is_on_the_way = [&](const std::optional<checks::Place>& place) {

@@ -12,8 +12,8 @@ struct Diagnosis {
   Value back;
   std::optional<model::Link> narrowest;
   std::optional<unsigned> mtu;
-  Value partitions;             ///< that both can use
-  std::vector<Reason> reasons;  ///< worst first
+  Value partitions;                  ///< that both can use
+  std::vector<Reason> reasons;       ///< worst first
   std::uint64_t adaptive_paths = 0;  ///< both ways together
 };
 

@@ -87,8 +87,9 @@ bool is_cabled_in_step(const Fabric& fabric, const Chips& chips) {
   for (std::size_t port = 1; port < first.ports.size(); ++port) {
     const std::vector<PortRef> ends = far_ends(fabric, chips, port);
     if (ends.size() < 2) continue;
-    const bool agrees = fabric.nodes[ends[0].node].is_switch() ? ends[0].port == ends[1].port && ends[0].node != ends[1].node
-                                                               : is_same_port(fabric, ends[0], ends[1]);
+    const bool agrees = fabric.nodes[ends[0].node].is_switch()
+                            ? ends[0].port == ends[1].port && ends[0].node != ends[1].node
+                            : is_same_port(fabric, ends[0], ends[1]);
     lead += agrees ? 1 : -1;
   }
   return lead > 0;
@@ -166,7 +167,9 @@ CableSummary summary_of(const Fabric& fabric, std::span<const Link> cable) {
   for (const Link& link : cable) {
     const wire::Rate rate = rate_of(fabric, link);
     const auto gbps = wire::nominal_gbps({rate.width, wire::sdr});
-    lanes = lanes && gbps ? std::optional(*lanes + (*gbps / *wire::nominal_gbps({wire::widths.front().code, wire::sdr}))) : std::nullopt;
+    lanes = lanes && gbps
+                ? std::optional(*lanes + (*gbps / *wire::nominal_gbps({wire::widths.front().code, wire::sdr})))
+                : std::nullopt;
     if (!rate.speed || (whole.speed && rank(*rate.speed) < rank(*whole.speed))) whole.speed = rate.speed;
     whole.state = std::min(whole.state, state_of(fabric, link));
   }

@@ -13,7 +13,8 @@ struct AdaptiveRouting {
 
 std::string to_string(AdaptiveRouting::State state);
 
-/// Whether any switch routes adaptively. It is unknown if none says so, and they were not all asked or did not all answer.
+/// Whether any switch routes adaptively. It is unknown if none says so, and they were not all asked or did not all
+/// answer.
 std::optional<bool> routes_adaptively(const model::Fabric& fabric);
 
 /// Gives every switch a row that says it does, for a file that cannot tell.

@@ -177,7 +177,9 @@ class Auditor {
 
 }  // namespace
 
-Audit audit_routes(const SwitchGraph& graph, bool uses_qos, bool is_adaptive) { return Auditor(graph, uses_qos, is_adaptive).run(); }
+Audit audit_routes(const SwitchGraph& graph, bool uses_qos, bool is_adaptive) {
+  return Auditor(graph, uses_qos, is_adaptive).run();
+}
 
 std::vector<std::string> unjudged_in(const SwitchGraph& graph) {
   std::set<model::PortRef> judged;

@@ -47,8 +47,8 @@ struct Audit {
   std::vector<Lane> credit_loop;
 };
 
-/// Follows the routes between all `destinations_in(graph)`, in time proportional to the table entries. If `is_adaptive`,
-/// a fault hurts every pair that has a shortest path through it.
+/// Follows the routes between all `destinations_in(graph)`, in time proportional to the table entries. If
+/// `is_adaptive`, a fault hurts every pair that has a shortest path through it.
 Audit audit_routes(const SwitchGraph& graph, bool uses_qos, bool is_adaptive = false);
 
 /// The labels of the other end ports: those without a LID of their own or an Active link.

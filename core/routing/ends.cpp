@@ -20,7 +20,7 @@ End end_for(const model::Fabric& fabric, std::string_view text) {
     fail(ErrorKind::target, "routes lead to a switch, not to one of its ports: write {}", node.name);
   const std::vector<PortNumber> linked = node.linked_ports();
   if (!node.is_switch() && !match.port && linked.size() > 1 &&
- planes_at(fabric, {match.node, linked.front()}).size() < linked.size())
+      planes_at(fabric, {match.node, linked.front()}).size() < linked.size())
     fail(ErrorKind::ambiguous, "{0} has {1} on this fabric: say which, as in {0}/{2}", node.name,
          counted(linked.size(), "port"), linked.front());
   const model::PortRef at{match.node,

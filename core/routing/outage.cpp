@@ -111,7 +111,8 @@ void assess(const Fabric& fabric, bool is_adaptive, Outage& outage) {
 
 }  // namespace
 
-Outage predict_outage(const Fabric& fabric, std::span<const model::Match> down, MinHopOptions options, bool is_adaptive) {
+Outage predict_outage(const Fabric& fabric, std::span<const model::Match> down, MinHopOptions options,
+                      bool is_adaptive) {
   Outage outage{.after = fabric};
   const model::Planes planes(fabric);
   for (const model::Match& match : down) {

@@ -18,12 +18,13 @@ struct Outage {
   std::uint64_t unknown_routes = 0;  ///< that cross what was not read, and so are in neither count
   /// Under adaptive routing, the routes that may cross a lost cable.
   std::optional<std::uint64_t> routes_at_risk;
-  std::uint64_t most_routes = 0;     ///< on one link, now
+  std::uint64_t most_routes = 0;  ///< on one link, now
   /// The fabric without the cables, and with the tables that a running SM then programs.
   model::Fabric after;
 };
 
 /// Takes away the cable at each port, and every cable of a node that is given without a port.
-Outage predict_outage(const model::Fabric& fabric, std::span<const model::Match> down, MinHopOptions options, bool is_adaptive = false);
+Outage predict_outage(const model::Fabric& fabric, std::span<const model::Match> down, MinHopOptions options,
+                      bool is_adaptive = false);
 
 }  // namespace ibsh::routing

@@ -59,7 +59,8 @@ inline RouteTree::Stop RouteTree::first_step(SwitchIndex index, std::uint16_t li
     stop.fate = Fate::onward;
     stop.next = exit.next;
   } else {
-    const model::PortRef reached = graph_.node(index).ports[stop.port].peer.value_or(model::PortRef{graph_.id(index), 0});
+    const model::PortRef reached =
+        graph_.node(index).ports[stop.port].peer.value_or(model::PortRef{graph_.id(index), 0});
     stop.fate = is_same_port(graph_.fabric(), reached, to_.at) ? Fate::delivered : Fate::wrong_target;
   }
   return stop;

@@ -54,7 +54,7 @@ std::optional<PathRecord> path_between(const SaCall& call, PortRef from, PortRef
   path::reversible.set(record, 1);
   const model::Fabric& saved = network.topology();
   const model::Node& home = saved.nodes[saved.port(from).peer.value_or(from).node];
-  path::sl.set(record, tables_of(home).level_of(destination.value).value_or(0));
+  record.qos_class_sl = static_cast<std::uint16_t>(tables_of(home).level_of(destination.value).value_or(0));
   return record;
 }
 

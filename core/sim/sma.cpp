@@ -84,7 +84,8 @@ std::optional<std::uint16_t> answer_smp(Network& network, SubnetManager& manager
     case LftBlock::id: return answer_lft(device, arrival, data);
     case MlnxExtPortInfo::id: return answer_mellanox(device, arrival, data);
     case ArInfo::id:
-      return device.adaptive_routing && !arrival.is_set ? reply_with(data, *device.adaptive_routing) : status::unsupported_attribute;
+      return device.adaptive_routing && !arrival.is_set ? reply_with(data, *device.adaptive_routing)
+                                                        : status::unsupported_attribute;
     case NodeDescription::id:
       if (arrival.is_set) device.description = recast<NodeDescription>(data);
       return reply_with(data, device.description);

@@ -58,7 +58,9 @@ std::uint16_t answer_own_class(Network& network, const Arrival& arrival, Mad& ma
 }  // namespace
 
 bool is_vendor_mad(const MadHeader& header) {
-  if (is_smp(header.mad_class)) return header.attribute_id >= 0xff00 && header.attribute_id != MlnxExtPortInfo::id && header.attribute_id != ArInfo::id;
+  if (is_smp(header.mad_class))
+    return header.attribute_id >= 0xff00 && header.attribute_id != MlnxExtPortInfo::id &&
+           header.attribute_id != ArInfo::id;
   return has_vendor_key(header.mad_class) || header.mad_class == MadClass::baseboard;
 }
 

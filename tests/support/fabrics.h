@@ -7,9 +7,7 @@
 
 namespace ibsh::test {
 
-inline model::Fabric topology(std::string text) {
-  return model::read_topology({"test.net", std::move(text)});
-}
+inline model::Fabric topology(std::string text) { return model::read_topology({"test.net", std::move(text)}); }
 
 /// Each cable as "a/1-b/2 4xHDR".
 inline std::vector<std::string> cables(const model::Fabric& fabric) {

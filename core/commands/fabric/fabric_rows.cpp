@@ -29,14 +29,14 @@ Value link_rows(const Fabric& fabric) {
     const model::Node& b = fabric.nodes[link.b.node];
     const model::CableSummary whole = summary_of(fabric, cable);
     Record row{{"a_guid", a.guid},
-                             {"a_name", a.name},
-                             {"a_port", link.a.port},
-                             {"b_guid", b.guid},
-                             {"b_name", b.name},
-                             {"b_port", link.b.port},
-                             {"width", whole.width},
-                             {"speed", name_of(whole.speed)},
-                             {"state", name_of(whole.state)}};
+               {"a_name", a.name},
+               {"a_port", link.a.port},
+               {"b_guid", b.guid},
+               {"b_name", b.name},
+               {"b_port", link.b.port},
+               {"width", whole.width},
+               {"speed", name_of(whole.speed)},
+               {"state", name_of(whole.state)}};
     if (!planes.ports().empty()) row.push_back({"planes", cable.size()});
     rows.emplace_back(std::move(row));
   }

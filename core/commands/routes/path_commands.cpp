@@ -57,15 +57,16 @@ List rows_of(const Fabric& fabric, std::span<const routing::Path> paths, bool is
   for (const diagnosis::SwitchPassed& passed : diagnosis::switches_passed(paths)) {
     const routing::Hop& hop = passed.hop;
     Record row{{"guid", fabric.nodes[hop.node].guid},
-                             {"name", fabric.nodes[hop.node].name},
-                             {"in_port", hop.in_port},
-                             {"out_port", hop.out_port},
-                             {"in_rate", rate_at(fabric, hop.node, hop.in_port)},
-                             {"out_rate", rate_at(fabric, hop.node, hop.out_port)},
-                             {"status", to_string(passed.fate)},
-                             {"errors", errors_at(fabric, passed)}};
+               {"name", fabric.nodes[hop.node].name},
+               {"in_port", hop.in_port},
+               {"out_port", hop.out_port},
+               {"in_rate", rate_at(fabric, hop.node, hop.in_port)},
+               {"out_rate", rate_at(fabric, hop.node, hop.out_port)},
+               {"status", to_string(passed.fate)},
+               {"errors", errors_at(fabric, passed)}};
     if (is_adaptive) {
-      row.insert(row.end() - 2, {{"hop", passed.depth}, {"route", passed.is_on_first_path ? "static" : "adaptive"},
+      row.insert(row.end() - 2, {{"hop", passed.depth},
+                                 {"route", passed.is_on_first_path ? "static" : "adaptive"},
                                  {"out_ports", List(passed.out_ports.begin(), passed.out_ports.end())}});
     }
     rows.emplace_back(std::move(row));
@@ -115,15 +116,19 @@ Result explain_reach(Session& session, const Arguments& arguments) {
       {"findings", std::move(findings)}}};
   result.gaps_among_findings = std::move(gaps);
   result.has_findings = found.verdict != Verdict::ok;
-  result.footer = adaptive_note(fabric, fmt::format("every shortest path was weighed, {} in all; `there` and `back` are the static routes", found.adaptive_paths));
+  result.footer = adaptive_note(
+      fabric, fmt::format("every shortest path was weighed, {} in all; `there` and `back` are the static routes",
+                          found.adaptive_paths));
   return result;
 }
 
 /// The first path is the static one.
 void conclude(std::span<const routing::Path> paths, std::string_view ends, Result& result) {
   if (paths.front().hops.empty()) result.summary = "";
-  const auto failed = std::ranges::find_if(paths, [](const routing::Path& path) { return path.fate != Fate::delivered; });
-  const std::string route = fmt::format("{} {}", failed == paths.begin() || failed == paths.end() ? "The route" : "An adaptive path", ends);
+  const auto failed =
+      std::ranges::find_if(paths, [](const routing::Path& path) { return path.fate != Fate::delivered; });
+  const std::string route =
+      fmt::format("{} {}", failed == paths.begin() || failed == paths.end() ? "The route" : "An adaptive path", ends);
   if (failed == paths.end()) {
     result.footer = route + " arrives.";
     return;
@@ -153,7 +158,8 @@ Result trace(Session& session, const Arguments& arguments) {
   const bool is_adaptive = !group && readings::routes_adaptively(fabric).value_or(false);
   routing::AdaptivePaths all;
   if (is_adaptive) all = trace_adaptive(routing::SwitchGraph(fabric), from.at, to.at, lid);
-  all.paths.insert(all.paths.begin(), (group ? routing::trace_multicast : routing::trace_unicast)(fabric, from.at, to.at, lid));
+  all.paths.insert(all.paths.begin(),
+                   (group ? routing::trace_multicast : routing::trace_unicast)(fabric, from.at, to.at, lid));
   const std::set<PortRef> ports = diagnosis::ports_on(fabric, all.paths);
   read_counters_at(live, fabric, ports);
 
@@ -167,7 +173,10 @@ Result trace(Session& session, const Arguments& arguments) {
            fmt::format("from {} to {} ({})", end_label(fabric, from.at), end_label(fabric, to.at),
                        group ? fmt::format("MLID {:#x}", lid.value) : fmt::format("LID {}", lid.value)),
            result);
-  if (!group) add_line(result.footer, adaptive_note(fabric, fmt::format("a packet may take any shortest path, and the rows cover all {}", all.count)));
+  if (!group)
+    add_line(result.footer,
+             adaptive_note(fabric,
+                           fmt::format("a packet may take any shortest path, and the rows cover all {}", all.count)));
   return result;
 }
 

@@ -34,7 +34,10 @@ Result verify(Session& session, const Arguments& arguments) {
   std::ranges::stable_sort(findings, {}, &checks::Finding::severity);
   Result result = findings_result(fabric, findings);
   if (lacks_multicast) result.footer += " The file has no multicast tables to judge.";
-  add_line(result.footer, adaptive_note(fabric, "every shortest path between hosts was followed; credit loops were sought on the static routes only"));
+  add_line(result.footer,
+           adaptive_note(
+               fabric,
+               "every shortest path between hosts was followed; credit loops were sought on the static routes only"));
   return result;
 }
 

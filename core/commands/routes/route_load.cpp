@@ -22,7 +22,9 @@ using model::Topic;
 class LoadReport {
  public:
   LoadReport(const Fabric& fabric, const std::vector<unsigned>& tiers)
-      : graph_(fabric), load_(measure_load(graph_, readings::routes_adaptively(fabric).value_or(false))), ways_(ways_by_load(graph_, load_, tiers)) {}
+      : graph_(fabric),
+        load_(measure_load(graph_, readings::routes_adaptively(fabric).value_or(false))),
+        ways_(ways_by_load(graph_, load_, tiers)) {}
 
   const routing::SwitchGraph& graph() const { return graph_; }
   const routing::Load& load() const { return load_; }
@@ -117,8 +119,10 @@ Result show_whatif(Session& session, const Arguments& arguments) {
     fail(ErrorKind::usage, "say what happens to the targets: ib routes whatif -down TARGET...");
   check_output(session, arguments);
   const routing::MinHopOptions options = min_hop_options(arguments);
-  const Fabric fabric = routed_fabric(session, arguments, {Topic::routes, Topic::managers, readings::AdaptiveRouting::topic});
-  const routing::Outage outage = predict_outage(fabric, routing::losses_for(fabric, arguments.words), options, readings::routes_adaptively(fabric).value_or(false));
+  const Fabric fabric =
+      routed_fabric(session, arguments, {Topic::routes, Topic::managers, readings::AdaptiveRouting::topic});
+  const routing::Outage outage = predict_outage(fabric, routing::losses_for(fabric, arguments.words), options,
+                                                readings::routes_adaptively(fabric).value_or(false));
   if (const auto path = arguments.option(output_option.name)) write_table_file(session, *path, outage.after, false);
 
   const LoadReport after(outage.after, report::tiers_of(fabric));

@@ -34,7 +34,8 @@ model::Fabric routed_fabric(Session& session, const Arguments& arguments, model:
 
 std::string adaptive_note(const model::Fabric& fabric, std::string_view if_on) {
   const auto is_adaptive = readings::routes_adaptively(fabric);
-  if (!is_adaptive) return "These are the static routes. Whether adaptive routing is on is unknown: if it is, add -adaptive.";
+  if (!is_adaptive)
+    return "These are the static routes. Whether adaptive routing is on is unknown: if it is, add -adaptive.";
   return *is_adaptive ? fmt::format("Adaptive routing is on, so {}.", if_on) : "";
 }
 

@@ -24,7 +24,8 @@ bool reads_live_tables(const Arguments& arguments);
 model::Fabric routed_fabric(Session& session, const Arguments& arguments, model::Topics topics,
                             const model::Topics& needed = {model::Topic::routes});
 
-/// A sentence for under a table: `if_on` if the switches route adaptively, a caveat if that is unknown, or else nothing.
+/// A sentence for under a table: `if_on` if the switches route adaptively, a caveat if that is unknown, or else
+/// nothing.
 std::string adaptive_note(const model::Fabric& fabric, std::string_view if_on);
 void add_line(std::string& footer, std::string_view line);
 
