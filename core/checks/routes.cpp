@@ -4,7 +4,9 @@
 
 #include "base/text.h"
 #include "checks/family.h"
+#include "readings/adaptive_routing.h"
 #include "routing/audit.h"
+#include "routing/route_levels.h"
 #include "routing/trace.h"
 
 namespace ibsh::checks {
@@ -53,14 +55,18 @@ std::string what_happens(const Fabric& fabric, const RouteFault& fault) {
   return fmt::format("delivers {} to {}", lids, peer ? fabric.label(*peer) : "itself");
 }
 
-Finding finding_for(const Fabric& fabric, const RouteFault& fault, std::uint64_t all_host_pairs) {
-  Finding finding{
-      fault.pairs.hosts > 0 ? Severity::error : Severity::warning,
-      to_string(fault.fate),
-      fault.at.node,
-      {},
-      fmt::format("{}; this hurts {}", what_happens(fabric, fault), pairs_text(fault.pairs, all_host_pairs)),
-      reroute};
+std::string harm_of(const RouteFault& fault, const routing::Audit& audit) {
+  return fmt::format("{} {}", audit.is_adaptive ? "under adaptive routing this can hurt" : "this hurts",
+                     pairs_text(fault.pairs, audit.host_pairs));
+}
+
+Finding finding_for(const Fabric& fabric, const RouteFault& fault, const routing::Audit& audit) {
+  Finding finding{fault.pairs.hosts > 0 ? Severity::error : Severity::warning,
+                  to_string(fault.fate),
+                  fault.at.node,
+                  {},
+                  fmt::format("{}; {}", what_happens(fabric, fault), harm_of(fault, audit)),
+                  reroute};
   if (fault.at.port != 0 && fault.at.port < fabric.nodes[fault.at.node].ports.size()) {
     finding.at = fault.at;
     finding.peer = fabric.port(fault.at).peer;
@@ -87,11 +93,11 @@ void report_faults(const Fabric& fabric, routing::Audit& audit, const Options& o
   for (const RouteFault& fault : audit.faults) {
     Finding* known = fault.fate == Fate::dead_port ? port_state_at(fabric, fault.at, options, out) : nullptr;
     if (known != nullptr) {
-      known->message += "; this hurts " + pairs_text(fault.pairs, audit.host_pairs);
+      known->message += "; " + harm_of(fault, audit);
     } else if (fault.fate == Fate::missing && fault.pairs.hosts + fault.pairs.mixed == 0) {
       left_out.switches += fault.pairs.switches;
     } else {
-      by_kind[{fault.fate, fault.is_at_destination}].push_back(finding_for(fabric, fault, audit.host_pairs));
+      by_kind[{fault.fate, fault.is_at_destination}].push_back(finding_for(fabric, fault, audit));
     }
   }
   for (auto& [kind, alike] : by_kind) add_folded(fabric, std::move(alike), "place", out);
@@ -115,20 +121,38 @@ void report_detours(const Fabric& fabric, const routing::Detours& detours, Findi
                          "engines that avoid credit loops do that on purpose; min-hop does not"));
 }
 
-void report_credit_loop(const routing::SwitchGraph& graph, std::span<const routing::Lane> loop, bool uses_qos,
+/// `loop` is one that the routes close if any of them can carry any SL.
+void report_credit_loop(const routing::SwitchGraph& graph, std::vector<routing::Lane> loop, bool uses_qos,
                         Findings& out) {
+  const std::size_t levels = loop.empty() ? 0 : count_levels(graph);
+  if (levels > 1) {
+    routing::LoopByLevel found = find_loop_by_level(graph, uses_qos);
+    loop = std::move(found.loop);
+    if (loop.empty() && !found.is_whole) {
+      out.push_back(
+          {Severity::info,
+           "incomplete",
+           {},
+           {},
+           "credit loops were not ruled out: the SM gives routes different SLs, and not all of those were read",
+           "the SA did not answer, or there are too many routes to ask about; the SM's log tells of loops that it "
+           "could not avoid"});
+    }
+  }
   if (loop.empty()) return;
   const Fabric& fabric = graph.fabric();
   std::string links;
   for (const routing::Lane lane : loop)
     links += fmt::format("{}{} > ", fabric.label(graph.port_of(lane.channel)),
-                         uses_qos ? fmt::format(" VL{}", lane.vl) : "");
+                         uses_qos || levels > 1 ? fmt::format(" VL{}", lane.vl) : "");
   const PortRef first = graph.port_of(loop.front().channel);
   out.push_back(at_cable(fabric, first, Severity::warning, "credit_loop",
                          fmt::format("routes between hosts can deadlock round {}: {}{}", counted(loop.size(), "link"),
                                      links, fabric.nodes[first.node].name),
-                         "route with updn, or ftree on a fat tree. It does not apply to lash, dfsssp, nue or "
-                         "torus-2QoS, which pick an SL for each route"));
+                         levels > 0
+                             ? "route with updn, or ftree on a fat tree; lash and dfsssp need enough VLs on every link"
+                             : "route with updn, or ftree on a fat tree. The routes' SLs, by which lash and dfsssp "
+                               "avoid loops, are unknown: only a running SA tells them"));
 }
 
 /// What no other finding owns up to.
@@ -165,8 +189,9 @@ void check_routes(const Fabric& fabric, const Options& options, Findings& out) {
   const bool uses_qos = options.judges_qos && fabric.topics.contains(model::Topic::qos);
   const auto is_live_host = [](const routing::EndPort& end) { return end.is_host && end.is_live; };
   // Without one, no SM has been at work, and that is the finding.
-  routing::Audit audit =
-      std::ranges::any_of(graph.end_ports(), is_live_host) ? audit_routes(graph, uses_qos) : routing::Audit();
+  routing::Audit audit = std::ranges::any_of(graph.end_ports(), is_live_host)
+                             ? audit_routes(graph, uses_qos, readings::routes_adaptively(fabric).value_or(false))
+                             : routing::Audit();
   report_faults(fabric, audit, options, out);
   report_credit_loop(graph, audit.credit_loop, uses_qos, out);
   report_detours(fabric, audit.detours, out);

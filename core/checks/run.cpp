@@ -1,4 +1,6 @@
 #include "checks/family.h"
+#include "model/forwarding.h"
+#include "readings/adaptive_routing.h"
 #include "readings/counters.h"
 #include "readings/down_port.h"
 #include "readings/firmware.h"
@@ -19,7 +21,7 @@ struct Family {
 const std::vector<Family>& families() {
   static const std::vector<Family> all{
       {{"no_sm", "multiple_masters"}, Topic::managers, check_managers},
-      {{"duplicate_guid", "duplicate_lid"}, {}, check_addresses},
+      {{"duplicate_guid", "duplicate_lid", "no_lid"}, {}, check_addresses},
       {{"unresponsive", "lossy_link"}, Topic::losses, check_reach},
       {{"port_state"}, Topic::ports, check_port_states},
       {{"port_down"}, readings::DownPort::topic, check_down_ports},
@@ -27,6 +29,7 @@ const std::vector<Family>& families() {
        Topic::routes,
        check_routes},
       {{"multicast_loop", "multicast_split"}, Topic::multicast, check_multicast},
+      {{"plane"}, {}, check_planes},
       {{"link_width", "link_speed"}, {}, check_rates},
       {{"port_errors", "counter_saturated", "counter_reset"}, readings::Counters::topic, check_counters},
       {{"pkey"}, Topic::p_keys, check_partitions},
@@ -45,6 +48,8 @@ bool is_wanted(const Family& family, const Options& options) {
 }
 
 }  // namespace
+
+model::Topics route_details() { return {readings::AdaptiveRouting::topic, model::route_levels_topic}; }
 
 std::vector<std::string> built_in_codes() {
   std::vector<std::string> codes;
@@ -67,13 +72,15 @@ model::Topics topics_for(const Options& options) {
   for (const Family& family : families()) {
     if (family.needs && is_wanted(family, options)) topics.insert(*family.needs);
   }
+  if (topics.contains(Topic::routes)) topics.merge(route_details());
   if (!options.skipped.contains("credit_loop")) topics.insert(Topic::qos);
   if (!options.judges_qos) topics.erase(Topic::qos);
   return topics;
 }
 
 std::vector<Finding> run_checks(const model::Fabric& fabric, const Options& options) {
-  const model::Topics topics = topics_for(options);
+  model::Topics topics = topics_for(options);
+  for (const Topic& topic : route_details()) topics.erase(topic);
   Findings findings;
   for (const Family& family : families()) {
     if (!family.needs || topics.contains(*family.needs)) family.check(fabric, options, findings);
