@@ -6,6 +6,7 @@
 #include "routing/audit.h"
 #include "routing/load.h"
 #include "routing/min_hop.h"
+#include "routing/shortest_paths.h"
 #include "routing/trace.h"
 #include "tests/support/fabrics.h"
 
@@ -117,6 +118,50 @@ TEST(Forwarding, KnowsOnlyWhatWasMarked) {
   EXPECT_EQ(tables.unknown, (std::vector<model::LidRange>{{10, 63}, {201, 0xbffe}, {0xc020, 0xfffe}}));
   EXPECT_TRUE(tables.knows_all({64, 200}));
   EXPECT_FALSE(tables.knows_all({64, 201}));
+}
+
+/// Every walk of just so many links from one switch to another, as the ports that it leaves by.
+std::vector<std::vector<PortRef>> walks_of(const Fabric& fabric, NodeId from, NodeId to, unsigned length) {
+  std::vector<std::vector<PortRef>> walks;
+  if (length == 0 && from == to) walks.emplace_back();
+  for (const PortNumber port : length == 0 ? std::vector<PortNumber>() : fabric.nodes[from].linked_ports()) {
+    const NodeId next = fabric.port({from, port}).peer->node;
+    if (!fabric.nodes[next].is_switch()) continue;
+    for (std::vector<PortRef>& walk : walks_of(fabric, next, to, length - 1)) {
+      walk.push_back({from, port});
+      walks.push_back(std::move(walk));
+    }
+  }
+  return walks;
+}
+
+TEST(AdaptiveRouting, CoversJustTheShortestWalks) {
+  std::size_t most_walks = 0;
+  for (unsigned seed = 0; seed < 40; ++seed) {
+    Fabric fabric = spoilt_fabric(seed, 0);
+    route_min_hop(fabric);
+    const SwitchGraph graph(fabric);
+    const PortRef from{switches, 1};
+    const PortRef to{switches + 1, 1};
+    std::vector<std::vector<PortRef>> walks;
+    for (unsigned length = 0; length < switches && walks.empty(); ++length)
+      walks = walks_of(fabric, home_of(fabric, from).node, home_of(fabric, to).node, length);
+    std::set<PortRef> expected{from, home_of(fabric, to)};
+    for (const auto& walk : walks) expected.insert(walk.begin(), walk.end());
+    most_walks = std::max(most_walks, walks.size());
+
+    std::set<PortRef> listed;
+    for (const model::Link& link : links_on_shortest_paths(graph, {&from, 1}, {&to, 1})) listed.insert(link.a);
+    EXPECT_EQ(listed, expected) << seed;
+    const AdaptivePaths found = trace_adaptive(graph, from, to, *fabric.port(to).lid);
+    std::set<PortRef> crossed{from, home_of(fabric, to)};
+    for (const Path& path : found.paths) {
+      for (const model::Link& link : links_of(fabric, path)) crossed.insert(link.a);
+    }
+    EXPECT_EQ(crossed, expected) << seed;
+    EXPECT_EQ(found.count, walks.size()) << seed;
+  }
+  EXPECT_GT(most_walks, 3);
 }
 
 }  // namespace
