@@ -8,6 +8,8 @@
 #include "commands/dispatch.h"
 #include "shell/interrupts.h"
 #include "shell/secrets.h"
+#include "base/stop_point.h"
+#include "swig/unseen_problems.h"
 
 namespace ibsh::shell {
 namespace {
@@ -34,13 +36,18 @@ Ending Evaluator::run_and_print(Tcl_Obj* script) {
 
 Ending Evaluator::run_command(std::span<const std::string> words) {
   try {
+    const StoppableWork command(console_);
     const Ending ending = print(commands::run(*tcl::Context::of(interp_).session, words, format_));
     // A burn that is interrupted still reports on each target.
     return interrupts::happened() ? Ending::interrupted : ending;
   } catch (const Error& error) {
-    console_.error(error.what());
-    return error.kind() == ErrorKind::interrupted ? Ending::interrupted : Ending::failed;
+    return report(error);
   }
+}
+
+Ending Evaluator::report(const Error& error) {
+  console_.error(error.what());
+  return error.kind() == ErrorKind::interrupted ? Ending::interrupted : Ending::failed;
 }
 
 Ending Evaluator::run(Tcl_Obj* script) { return evaluate(script) == TCL_OK ? Ending::complete : report_error(true); }
@@ -75,10 +82,17 @@ Ending Evaluator::report_error(bool with_stack) {
 Ending Evaluator::print_result() {
   Tcl_Obj* object = Tcl_GetObjResult(interp_);
   const commands::Result* result = tcl::Context::of(interp_).result_behind(object);
-  return result != nullptr ? print(*result) : write(render_table(tcl::text_of(object)));
+  if (result != nullptr) tcl::UnseenProblems::of_process().mark_seen(result->all_problems());
+  try {
+    const StoppableWork printing(console_);
+    return result != nullptr ? print(*result) : write(render_table(tcl::text_of(object)));
+  } catch (const Error& error) {
+    return report(error);
+  }
 }
 
 Ending Evaluator::print(const commands::Result& result) {
+  const StoppableWork printing(console_);
   const Ending ending = write(result.render(format_, takes_colour(STDOUT_FILENO)));
   if (ending != Ending::complete) return ending;
   if (result.problems.empty()) return result.has_findings ? Ending::attention : Ending::complete;
@@ -90,8 +104,14 @@ Ending Evaluator::print(const commands::Result& result) {
 Ending Evaluator::write(std::string_view text) {
   Tcl_Channel out = Tcl_GetStdChannel(TCL_STDOUT);
   if (out == nullptr) return text.empty() ? Ending::complete : Ending::output_closed;
-  if (Tcl_Write(out, text.data(), static_cast<int>(text.size())) >= 0 && Tcl_Flush(out) == TCL_OK)
-    return Ending::complete;
+  constexpr std::size_t piece_size = 1U << 16U;
+  bool is_written = true;
+  for (std::size_t done = 0; is_written && done < text.size(); done += piece_size) {
+    const std::string_view piece = text.substr(done, piece_size);
+    stop_point(static_cast<std::size_t>(std::ranges::count(piece, '\n')));
+    is_written = Tcl_Write(out, piece.data(), static_cast<int>(piece.size())) >= 0;
+  }
+  if (is_written && Tcl_Flush(out) == TCL_OK) return Ending::complete;
   if (Tcl_GetErrno() == EPIPE) return Ending::output_closed;
   if (interrupts::happened()) return Ending::interrupted;
   console_.error("cannot write the output: " + describe_errno(Tcl_GetErrno()));

@@ -22,6 +22,8 @@ class Evaluator {
   /// As in a script: prints no result, and an error with its stack.
   Ending run(Tcl_Obj* script);
   Ending run_file(const std::string& path);
+  /// Prints the result of the last `run`.
+  Ending print_result();
 
   Ending write(std::string_view text);
   Tcl_Interp* interp() const { return interp_; }
@@ -29,7 +31,7 @@ class Evaluator {
  private:
   int evaluate(Tcl_Obj* script);
   Ending report_error(bool with_stack);
-  Ending print_result();
+  Ending report(const Error& error);
   Ending print(const commands::Result& result);
 
   Tcl_Interp* interp_;

@@ -3,6 +3,7 @@
 #include <csignal>
 
 #include "shell/signal_relay.h"
+#include "swig/fatal_signals.h"
 
 namespace ibsh::shell::interrupts {
 namespace {
@@ -20,15 +21,10 @@ struct State {
 
 bool unwinds() { return state.put_off != 0 || state.presses > (state.mode == Mode::batch ? 0 : 1); }
 
-void end_by(int signal) {
-  std::signal(signal, SIG_DFL);
-  std::raise(signal);
-}
-
 void on_signal(int signal) {
   if (signal != SIGINT || (state.mode == Mode::batch && state.presses > 0)) {
     // A dropped ssh connection must not leave a flash open and a sector erased.
-    if (!state.monitor->is_uninterrupted()) return end_by(signal);
+    if (!state.monitor->is_uninterrupted()) return tcl::end_by_signal(signal);
     state.put_off = signal;
   }
   ++state.presses;
@@ -56,7 +52,7 @@ void install(Tcl_Interp* interp, Monitor& monitor, Mode mode) {
   state.monitor = &monitor;
   state.mode = mode;
   state.relay = &SignalRelay::start(on_safe_point);
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+  for (const int signal : tcl::fatal_signals) {
     struct sigaction action {};
     sigaction(signal, nullptr, &action);
     // A job that was started in the background, or by nohup, goes on ignoring it.
@@ -71,7 +67,7 @@ void install(Tcl_Interp* interp, Monitor& monitor, Mode mode) {
 }
 
 void end_if_put_off() {
-  if (state.put_off != 0) end_by(state.put_off);
+  if (state.put_off != 0) tcl::end_by_signal(state.put_off);
 }
 
 void catch_up() {

@@ -1,5 +1,6 @@
 #include <unistd.h>
 
+#include <cerrno>
 #include <clocale>
 #include <csignal>
 
@@ -10,6 +11,7 @@
 #include "shell/repl.h"
 #include "shell/terminal_input.h"
 #include "swig/package.h"
+#include "swig/unseen_problems.h"
 
 namespace ibsh::shell {
 namespace {
@@ -69,7 +71,7 @@ void set_arguments(Tcl_Interp* interp, const std::string& program, std::span<con
   set("tcl_interactive", is_interactive);
 }
 
-/// Runs each command as soon as it is whole, and stops at the first error.
+/// Runs each command as soon as it is whole, and stops at the first error. It prints the last result, as -c does.
 Ending run_standard_input(Evaluator& evaluator) {
   std::string command;
   for (;;) {
@@ -79,9 +81,36 @@ Ending run_standard_input(Evaluator& evaluator) {
     if (interrupts::happened()) return Ending::interrupted;
     command += tcl::text_of(line.get()) + '\n';
     if (has_line && Tcl_CommandComplete(command.c_str()) == 0) continue;
-    const Ending ending = evaluator.run(tcl::make_text(std::exchange(command, {})));
-    if (!has_line || ending != Ending::complete) return ending;
+    // Evaluating a blank line or a comment would empty the result.
+    const bool is_idle = trim(command).empty() || trim(command).starts_with('#');
+    const Ending ending = is_idle ? Ending::complete : evaluator.run(tcl::make_text(command));
+    if (ending != Ending::complete) return ending;
+    if (!has_line) return evaluator.print_result();
+    command.clear();
   }
+}
+
+/// The session refers to it until Tcl's exit handlers have run.
+Console& process_console() {
+  static Console console;
+  return console;
+}
+
+/// Takes the place of Tcl's exit, so that a script's own `exit 0` cannot hide what was missed either.
+[[noreturn]] void exit_script(ClientData asked_for) {
+  auto status = static_cast<int>(reinterpret_cast<std::intptr_t>(asked_for));
+  Tcl_SetExitProc(nullptr);
+  const auto object = [&](std::string_view message) {
+    process_console().error(message);
+    if (status == 0) status = exit_attention;
+  };
+  Tcl_Channel out = Tcl_GetStdChannel(TCL_STDOUT);
+  if (out != nullptr && Tcl_Flush(out) != TCL_OK && status == 0 && Tcl_GetErrno() != EPIPE)
+    object("cannot write the output: " + describe_errno(Tcl_GetErrno()));
+  const auto missed = tcl::UnseenProblems::of_process().describe();
+  if (missed && status < exit_after_signal) object(*missed);
+  interrupts::end_if_put_off();
+  Tcl_Exit(status);
 }
 
 void require_script(const std::string& path) {
@@ -103,12 +132,14 @@ int run(const Options& options, const char* program, Console& console) {
   set_arguments(interp, is_script ? operands[0] : program, std::span(operands).subspan(is_script ? 1 : 0), is_repl);
   interrupts::install(interp, console, is_repl ? interrupts::Mode::prompt : interrupts::Mode::batch);
   make_terminal_input_interruptible(interp);
+  Tcl_ResetResult(interp);
   Evaluator evaluator(interp, console, options.format);
 
   if (is_repl) {
     run_repl(evaluator, banner(options.session), options.session.simulate ? "ibsh(sim)> " : "ibsh> ");
     return 0;
   }
+  Tcl_SetExitProc(exit_script);
   if (is_command) {
     // Tcl's `help` knows ibis's commands too. As a list, its arguments are never read as Tcl.
     const Ending ending =
@@ -127,8 +158,7 @@ int main(int argc, char** argv) {
   using namespace ibsh::shell;
   Tcl_FindExecutable(argv[0]);
   std::setlocale(LC_CTYPE, "");
-  // The session refers to it until Tcl's exit handlers have run.
-  static Console console;
+  Console& console = process_console();
   int status = 0;
   try {
     const Options options = parse_options(argc, argv);

@@ -4,6 +4,9 @@
 #include "scripts/library.h"
 #include "swig/ibis_session.h"
 #include "swig/site_script.h"
+#include "base/stop_point.h"
+#include "swig/fatal_signals.h"
+#include "swig/unseen_problems.h"
 
 extern "C" {
 // NOLINTBEGIN(readability-identifier-naming)
@@ -21,9 +24,27 @@ namespace {
 
 using Words = std::span<Tcl_Obj* const>;
 
+commands::Result run_and_track_problems(commands::Session& session, std::span<const std::string> words) {
+  commands::Result result = commands::run(session, words);
+  const commands::Command* command = commands::take_command(words);
+  if (command == nullptr) return result;
+  if (command->name == "problems") {
+    UnseenProblems::of_process().mark_seen(session.problems());
+  } else {
+    UnseenProblems::of_process().add(command->name, result.all_problems());
+  }
+  return result;
+}
+
 Tcl_Obj* run_ib(Context& context, Words words) {
   context.last.reset();
-  commands::Result result = commands::run(*context.session, texts_of(words));
+  commands::Session& session = *context.session;
+  const DeferredSignals signals(session.monitor());
+  commands::Result result = [&] {
+    const StoppableWork command(session.monitor());
+    return run_and_track_problems(session, texts_of(words));
+  }();
+  const StoppableWork conversion(session.monitor());
   std::string text = result.format ? result.render(*result.format) : "";
   if (text.ends_with('\n')) text.pop_back();
   Tcl_Obj* object = result.format ? make_text(text) : make_value(result.value);

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "base/stop_point.h"
 
 namespace ibsh::tcl {
 namespace {
@@ -29,12 +30,9 @@ Tcl_Obj* make_number(std::uint64_t number) {
 /// The rows of a table share one Tcl value for each key.
 using SharedKeys = std::map<std::string_view, Held>;
 
-Tcl_Obj* make_value(const Value& value, SharedKeys& keys) {
-  if (const auto* flag = value.as<bool>()) return make_number(*flag ? 1 : 0);
-  if (const auto* count = value.as<std::uint64_t>()) return make_number(*count);
-  if (const auto* real = value.as<double>()) return Tcl_NewDoubleObj(*real);
-  if (const auto* text = value.as<std::string>()) return make_text(*text);
-  Tcl_Obj* result = Tcl_NewObj();
+Tcl_Obj* make_value(const Value& value, SharedKeys& keys);
+
+void fill(Tcl_Obj* result, const Value& value, SharedKeys& keys) {
   if (const auto* list = value.as<List>()) {
     for (const Value& item : *list) Tcl_ListObjAppendElement(nullptr, result, make_value(item, keys));
   } else if (const auto* record = value.as<Record>()) {
@@ -44,6 +42,21 @@ Tcl_Obj* make_value(const Value& value, SharedKeys& keys) {
       if (key == keys.end()) key = keys.try_emplace(member.key, make_text(member.key)).first;
       Tcl_DictObjPut(nullptr, result, key->second.get(), make_value(member.value, keys));
     }
+  }
+}
+
+Tcl_Obj* make_value(const Value& value, SharedKeys& keys) {
+  stop_point();
+  if (const auto* flag = value.as<bool>()) return make_number(*flag ? 1 : 0);
+  if (const auto* count = value.as<std::uint64_t>()) return make_number(*count);
+  if (const auto* real = value.as<double>()) return Tcl_NewDoubleObj(*real);
+  if (const auto* text = value.as<std::string>()) return make_text(*text);
+  Tcl_Obj* result = Tcl_NewObj();
+  try {
+    fill(result, value, keys);
+  } catch (const Error&) {
+    const Held freed(result);
+    throw;
   }
   return result;
 }

@@ -18,12 +18,16 @@ class AtomicFile {
   void write(std::span<const std::uint8_t> bytes);
   void commit();
 
+  /// For a signal handler that is about to end the process: removes what uncommitted files have on disk.
+  static void remove_unfinished();
+
  private:
+  void take_temporary_name();
   [[noreturn]] void fail_to_write() const;
 
   std::string name_;  ///< as the user gave it
   std::string path_;
-  std::string temporary_;
+  std::string temporary_;  ///< empty while the file has no name
   int descriptor_ = -1;
 };
 

@@ -5,10 +5,12 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "base/stop_point.h"
 
 namespace ibsh {
 
 std::string cell_text(const Value& value, std::string_view unknown) {
+  stop_point();
   if (const auto* flag = value.as<bool>()) return *flag ? "true" : "false";
   if (const auto* count = value.as<std::uint64_t>()) return std::to_string(*count);
   if (const auto* real = value.as<double>()) return fmt::format("{}", *real);

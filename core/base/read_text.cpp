@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "base/stop_point.h"
 
 namespace ibsh {
 
@@ -19,6 +20,7 @@ void read_text(const std::string& path, const std::function<void(std::string_vie
     const std::string_view piece(buffer.data(), static_cast<std::size_t>(length));
     if (piece.find('\0') != std::string_view::npos)
       fail(ErrorKind::file, "{} is not plain text: if it is an archive or UTF-16, save it as UTF-8", printable(path));
+    stop_point(piece.size());
     visit(piece);
   }
   int status = Z_OK;

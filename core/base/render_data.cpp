@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/render.h"
 #include "base/text.h"
+#include "base/stop_point.h"
 
 namespace ibsh {
 namespace {
@@ -11,6 +12,7 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 Json as_json(const Value& value) {
+  stop_point();
   if (const auto* flag = value.as<bool>()) return *flag;
   if (const auto* count = value.as<std::uint64_t>()) return *count;
   if (const auto* real = value.as<double>()) return *real;
@@ -48,7 +50,19 @@ Format parse_format(std::string_view name) {
   fail(ErrorKind::usage, "{} is no format: use table, json or csv", quote(name));
 }
 
-std::string render_json(const Value& value) { return as_json(value).dump(2) + '\n'; }
+std::string render_json(const Value& value) {
+  const auto* rows = value.as<List>();
+  if (rows == nullptr || rows->empty()) return as_json(value).dump(2) + '\n';
+  // A row at a time, because the library cannot be stopped in the middle of a dump.
+  std::string out = "[";
+  for (const Value& row : *rows) {
+    const std::string text = as_json(row).dump(2);
+    for (const std::string_view line : split(text, '\n')) out.append("\n  ").append(line);
+    out += ',';
+  }
+  out.back() = '\n';
+  return out + "]\n";
+}
 
 std::string render_csv(const Value& value) {
   const auto* list = value.as<List>();

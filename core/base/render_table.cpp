@@ -5,6 +5,7 @@
 #include "base/cells.h"
 #include "base/render.h"
 #include "base/text.h"
+#include "base/stop_point.h"
 
 namespace ibsh {
 namespace {
@@ -66,6 +67,7 @@ std::string grid(const List& rows, std::string_view indent, bool colour) {
   }
   std::string out;
   for (std::size_t line = 0; line <= rows.size(); ++line) {
+    stop_point(columns.size());
     out += indent;
     for (const Column& column : columns) {
       const std::string& cell = column.cells[line];
@@ -121,13 +123,27 @@ std::string fields(const Record& record, bool colour) {
   return out;
 }
 
+std::string text_block(std::string_view text) {
+  constexpr std::size_t piece_size = 1U << 16U;
+  std::string out;
+  out.reserve(text.size() + 1);
+  while (!text.empty()) {
+    const std::string_view piece = text.substr(0, text.find('\n', piece_size));
+    stop_point(piece.size());
+    out += printable_lines(piece);
+    text.remove_prefix(piece.size());
+  }
+  out += '\n';
+  return out;
+}
+
 }  // namespace
 
 std::string render_table(const Value& value, bool colour) {
   if (value.is_unknown()) return {};
   if (is_rows(value)) return grid(*value.as<List>(), "", colour);
   if (const auto* record = value.as<Record>()) return fields(*record, colour);
-  if (const auto* text = value.as<std::string>()) return text->empty() ? "" : printable_lines(*text) + '\n';
+  if (const auto* text = value.as<std::string>()) return text->empty() ? "" : text_block(*text);
   const std::string line = cell_text(value, unknown_mark);
   return (line.empty() ? "none" : line) + '\n';
 }

@@ -55,9 +55,14 @@ set helpers {
 }
 eval $helpers
 
-# The result of a script in the ibsh that the command line starts.
+# The result of a script in the ibsh that the command line starts. It may use partial results without asking what they
+# lack: scripts.test is about that.
 proc inside {commandLine script} {
-    output {*}$commandLine [save script.tcl [encoding convertto utf-8 "$::helpers\nputs \[[list apply [list {} $script]]\]"]]
+    save script.tcl [encoding convertto utf-8 "$::helpers\nputs \[[list apply [list {} $script]]\]\nputs stderr {script ended}"]
+    set code [status {*}$commandLine script.tcl]
+    set ending [expr {$code == 1 ? {\nerror: the script used a partial result [^\n]*} : ""}]
+    if {$code > 1 || ![regsub "\n?script ended$ending$" $::err "" ::err]} {error "$commandLine failed: $::err"}
+    return $::out
 }
 
 proc demo {args} {inside [list $::ibsh --sim {*}[lrange $args 0 end-1]] [lindex $args end]}

@@ -3,6 +3,7 @@
 #include "model/files/table_file.h"
 #include "model/forwarding.h"
 #include "model/lid_owners.h"
+#include "base/stop_point.h"
 
 namespace ibsh::model {
 namespace {
@@ -81,6 +82,7 @@ void write_tables(const Fabric& fabric, bool with_multicast, const std::function
   const std::vector<std::string> destinations = destinations_of(fabric);
   for (const NodeId id : fabric.nodes_in_order()) {
     if (!fabric.nodes[id].is_switch()) break;
+    stop_point(destinations.size());
     write(unicast_text(fabric.nodes[id], destinations));
     if (with_multicast) write(multicast_text(fabric.nodes[id]));
   }
