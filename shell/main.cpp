@@ -96,6 +96,9 @@ Console& process_console() {
   return console;
 }
 
+/// Tcl's exit procedure carries no data.
+const commands::Session* running_session = nullptr;
+
 /// Takes the place of Tcl's exit, so that a script's own `exit 0` cannot hide what was missed either.
 [[noreturn]] void exit_script(ClientData asked_for) {
   auto status = static_cast<int>(reinterpret_cast<std::intptr_t>(asked_for));
@@ -109,6 +112,7 @@ Console& process_console() {
     object("cannot write the output: " + describe_errno(Tcl_GetErrno()));
   const auto missed = tcl::UnseenProblems::of_process().describe();
   if (missed && status < exit_after_signal) object(*missed);
+  if (const auto failure = running_session->capture_failure()) object("the capture is incomplete: " + *failure);
   interrupts::end_if_put_off();
   Tcl_Exit(status);
 }
@@ -139,6 +143,7 @@ int run(const Options& options, const char* program, Console& console) {
     run_repl(evaluator, banner(options.session), options.session.simulate ? "ibsh(sim)> " : "ibsh> ");
     return 0;
   }
+  running_session = tcl::Context::of(interp).session.get();
   Tcl_SetExitProc(exit_script);
   if (is_command) {
     // Tcl's `help` knows ibis's commands too. As a list, its arguments are never read as Tcl.

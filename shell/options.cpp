@@ -22,11 +22,17 @@ struct Flag {
   void (*apply)(Options&, const char* value);
 };
 
+/// A second script, device or file must not silently take the place of the first.
+void set_once(std::optional<std::string>& setting, const char* value) {
+  if (setting && setting != value) fail(ErrorKind::usage, "it is given twice, and takes one value");
+  setting = value;
+}
+
 constexpr std::array flags{
     Flag{"command", 'c', required_argument, "TCL", "evaluate this, and print the result",
-         [](Options& o, const char* value) { o.code = value; }},
+         [](Options& o, const char* value) { set_once(o.code, value); }},
     Flag{"Ca", 'C', required_argument, "DEVICE", "use this local device",
-         [](Options& o, const char* value) { o.session.port.device = value; }},
+         [](Options& o, const char* value) { set_once(o.session.port.device, value); }},
     Flag{"Port", 'P', required_argument, "PORT", "use this local port",
          [](Options& o, const char* value) { o.session.port.number = parse_number<PortNumber>(value); }},
     Flag{"timeout", 't', required_argument, "MS", "wait this long for each reply (500)",
@@ -38,13 +44,15 @@ constexpr std::array flags{
          [](Options& o, const char* value) {
            o.session.engine.retries = static_cast<unsigned>(parse_in_range(value, 0, 100));
          }},
-    Flag{"window", 0, required_argument, "N", "keep this many SMPs in flight (8)",
-         [](Options& o, const char* value) { o.session.engine.smp_window = parse_in_range(value, 1, widest_window); }},
+    Flag{"window", 0, required_argument, "N", "never have more MADs in flight (8 SMPs and 128 others)",
+         [](Options& o, const char* value) {
+           o.session.engine.total_window = o.session.engine.smp_window = parse_in_range(value, 1, widest_window);
+         }},
     Flag{"node-name-map", 0, required_argument, "FILE", "name nodes from this file",
-         [](Options& o, const char* value) { o.session.node_name_map = value; }},
+         [](Options& o, const char* value) { set_once(o.session.node_name_map, value); }},
     Flag{"m-key", 0, required_argument, "KEY", "the M_Key; IBSH_M_KEY keeps it out of `ps`",
          [](Options& o, const char* value) { o.session.keys.m_key = parse_key(value); }},
-    Flag{"m-key-dir", 0, required_argument, "DIR", "an M_Key per port, from OpenSM's guid2mkey and neighbors in DIR",
+    Flag{"m-key-dir", 0, required_argument, "DIR", "each port's own M, VS, CC and PM keys, from OpenSM's files in DIR",
          [](Options& o, const char* value) { o.session.keys.read_opensm_cache(value); }},
     Flag{"v-key", 0, required_argument, "KEY", "the key for vendor MADs",
          [](Options& o, const char* value) { o.session.keys.vendor_key = parse_key(value); }},
@@ -52,16 +60,18 @@ constexpr std::array flags{
          [](Options& o, const char* value) { o.session.sm_key = parse_key(value); }},
     Flag{"cc-key", 0, required_argument, "KEY", "the key for congestion control",
          [](Options& o, const char* value) { o.session.keys.cc_key = parse_key(value); }},
+    Flag{"pm-key", 0, required_argument, "KEY", "the key for counters",
+         [](Options& o, const char* value) { o.session.keys.pm_key = parse_key(value); }},
     Flag{"format", 0, required_argument, "table|json|csv", "how results are printed",
          [](Options& o, const char* value) { o.format = parse_format(value); }},
     Flag{"read-only", 0, no_argument, "", "refuse whatever would change a device",
          [](Options& o, const char* /*value*/) { o.session.engine.read_only = true; }},
     Flag{"pcap", 0, required_argument, "FILE", "record all MADs for Wireshark, without their keys",
-         [](Options& o, const char* value) { o.session.capture = value; }},
+         [](Options& o, const char* value) { set_once(o.session.capture, value); }},
     Flag{"sim", 0, optional_argument, "FILE", "use a simulated fabric: the demo, a topology file or a snapshot",
          [](Options& o, const char* value) {
            o.session.simulate = true;
-           if (value != nullptr) o.session.topology = value;
+           if (value != nullptr) set_once(o.session.topology, value);
          }},
     Flag{"help", 'h', no_argument, "", "show this", [](Options& o, const char* /*value*/) { o.wants_help = true; }},
     Flag{"version", 'V', no_argument, "", "show the version",

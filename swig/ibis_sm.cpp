@@ -19,7 +19,10 @@ int exchange_smp(Context& context, const mgmt::SmpPath& path, wire::Method metho
   if (!modifier) return bad_argument;
   engine::Request request = mgmt::smp_request(path, method, attribute_id, *modifier, wire::load<wire::SmpData>(object));
   request.mad.key = context.ibis.options.m_key;
-  const engine::Reply reply = bound_engine(context).call(request);
+  engine::Engine& engine = bound_engine(context);
+  const bool needs_route = engine.port().has_separate_smi && std::holds_alternative<Lid>(path);
+  if (needs_route && !context.session->is_sweep_recent()) context.session->sweep();
+  const engine::Reply reply = engine.call(request);
   if (!reply.bytes.empty()) {
     const auto data = reply.attribute<wire::SmpData>();
     std::copy_n(data.begin(), std::min(data.size(), object.size()), object.begin());

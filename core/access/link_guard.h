@@ -20,8 +20,11 @@ struct Approach {
   std::optional<Witness> witness;
 };
 
-/// Finds a way round the link. Unless forced, refuses the link that this host is attached through, and a lasting
-/// outage that could not be undone from here.
+/// Finds a way round the link. Unless forced, it refuses the link that this host is attached through; a lasting outage
+/// that cuts off a switch or the only SM, or could not be undone from here; and a brief one that no SM would end.
 Approach approach_link(const Context& context, const Device& device, PortNumber port, Outage outage, bool is_forced);
+
+/// Fails if another port has one of the LIDs that `wanted` gives to this end port.
+void require_free_lids(const Context& context, const Device& device, PortNumber port, const wire::PortInfo& wanted);
 
 }  // namespace ibsh::access

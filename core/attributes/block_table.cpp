@@ -12,6 +12,7 @@ BlockTable::BlockTable(const mgmt::SmpClient& smp, Shape shape) : smp_(smp), sha
 }
 
 void BlockTable::write() {
+  const engine::Engine::Uninterrupted whole_table(smp_.engine());
   std::size_t written = 0;
   for (std::size_t block = 0; block < wanted_.size(); ++block) {
     if (wanted_[block].data == current_[block].data) continue;

@@ -59,6 +59,12 @@ PortInfo change_port_info(const AttributeCall& call, PortNumber port, const Port
     return recast<PortInfo>(with_changes(call, recast<SmpData>(without_changes(base))));
   };
   PortInfo wanted = changed(now);
+  const bool changes_lids = wanted.base_lid != now.base_lid || port_info::lmc.get(wanted) != port_info::lmc.get(now);
+  if (changes_lids && !call.options.is_forced) {
+    require_free_lids(call.context, device, port, wanted);
+    // The SM may have changed the port during that sweep.
+    wanted = changed(device.smp.get<PortInfo>(port));
+  }
   mgmt::SmpClient smp = device.smp;
   if (const auto outage = outage_from(now, wanted)) {
     const bool is_forced = call.options.is_forced;

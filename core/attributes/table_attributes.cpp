@@ -28,26 +28,46 @@ unsigned port_in_modifier(const Device& device) {
   return device.is_switch() ? port : 0;
 }
 
+enum class Membership { none, limited, full };
+
+Membership default_membership(const BlockTable& p_keys) {
+  Membership best = Membership::none;
+  for (std::size_t index = 0; index < p_keys.size(); ++index) {
+    const auto key = static_cast<std::uint16_t>(p_keys[index]);
+    if (partition_of(key) == default_partition)
+      best = std::max(best, is_full_member(key) ? Membership::full : Membership::limited);
+  }
+  return best;
+}
+
+/// All MADs but SMPs travel in the default partition.
+void require_still_reachable(const AttributeCall& call, Membership before, Membership after) {
+  const Device& device = call.device;
+  const PortNumber port = device.port();
+  const bool is_external = device.is_switch() && port != 0;
+  const bool is_on_our_way =
+      is_external ? port == entry_port(device.info) : Guid{device.info.port_guid} == call.context.engine.port().guid;
+  if (after >= before || (after == Membership::limited && !is_on_our_way)) return;
+  const std::string_view keys = after == Membership::none ? "0xffff or 0x7fff" : "0xffff";
+  if (is_on_our_way) {
+    fail(ErrorKind::refused,
+         "this host talks through {}/{}: without {} there, it could no longer read counters{}. Add -force to do it anyway",
+         device.smp.label(), port, keys, after == Membership::none ? " or reach the SA" : " from limited members");
+  }
+  fail(ErrorKind::refused,
+       "without {}, {} could no longer reach the SA or be asked for counters. Add -force to do it anyway", keys,
+       is_external ? fmt::format("what is behind {}/{}", device.smp.label(), port) : device.smp.label());
+}
+
 View access_pkeys(const AttributeCall& call) {
   const Device& device = call.device;
   const unsigned port = port_in_modifier(device);
   const std::size_t size = port != 0 ? device.smp.get<SwitchInfo>().enforce_cap : device.info.partition_cap;
   BlockTable table(device.smp,
                    {PKeyBlock::id, 16, 32, size, [=](unsigned block) { return pkey_modifier(port, block); }});
-  const auto has_default_key = [&] {
-    bool found = false;
-    for (std::size_t index = 0; index < size; ++index)
-      found |= partition_of(static_cast<std::uint16_t>(table[index])) == default_partition;
-    return found;
-  };
-  const bool had_default_key = has_default_key();
+  const Membership before = default_membership(table);
   apply_changes(call, table, 0, size, 0, up_to(0xffff));
-  if (had_default_key && !has_default_key() && port == 0 && !call.options.is_forced) {
-    fail(ErrorKind::refused,
-         "without 0xffff or 0x7fff, {} could no longer reach the SA or be asked for counters. Add -force to do it "
-         "anyway",
-         device.smp.label());
-  }
+  if (!call.options.is_forced) require_still_reachable(call, before, default_membership(table));
   table.write();
   return {Record{{"port", device.port()},
                  {"pkeys", entries_of(table, 0, size, [](auto key) { return fmt::format("{:#06x}", key); })}}};

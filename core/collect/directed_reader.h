@@ -1,6 +1,7 @@
 #pragma once
 
 #include <list>
+#include <set>
 #include <unordered_map>
 
 #include "collect/route_finder.h"
@@ -21,13 +22,15 @@ class DirectedReader {
   /// Asks the node of `at`; an adapter through that very port, if it is cabled.
   void ask(model::PortRef at, std::uint16_t attribute_id, std::uint32_t modifier, engine::Callback on_reply);
   /// Asks whatever is behind a port for its NodeInfo, once: silence there says nothing about the way to the port.
-  void ask_across(model::PortRef from, engine::Callback on_reply);
+  /// `losses` counts the earlier tries.
+  void ask_across(model::PortRef from, unsigned losses, engine::Callback on_reply);
+  /// Whether a whole timeout has passed in silence behind this port.
+  bool has_waited_out(model::PortRef from) const { return waited_out_.contains(from); }
   /// Works until every request has ended. A callback may ask for more.
   void run(std::string_view task);
 
   /// How often a request deserves to be sent: more often once the fabric has shown that it loses some.
   unsigned tries() const;
-  void note_recovery() { ++recoveries_; }
   RouteFinder& paths() { return paths_; }
 
  private:
@@ -38,7 +41,7 @@ class DirectedReader {
     engine::Callback on_reply;
     bool goes_across = false;
     bool was_ever_lost = false;
-    bool holds_place = false;  ///< under way, and not yet overdue
+    bool is_brief = false;  ///< the latest try
     unsigned losses = 0;
     DirectedRoute route;                         ///< of the latest try
     std::vector<model::PortRef> always_entered;  ///< by every try so far
@@ -53,7 +56,9 @@ class DirectedReader {
   void dispatch();
   void send(Transactions::iterator transaction);
   void take_reply(Transactions::iterator transaction, const engine::Reply& reply);
-  void free_place(Transaction& transaction);
+  void free_place(const Transaction& transaction);
+  bool is_lossy() const;
+  bool expects_loss(const Transaction& transaction) const;
   void note_loss(Transaction& transaction);
   bool has_untried_way(const Transaction& transaction);
 
@@ -63,7 +68,8 @@ class DirectedReader {
   const unsigned retries_;
   const std::size_t window_;
   unsigned recoveries_ = 0;
-  std::size_t holding_places_ = 0;
+  std::set<model::PortRef> waited_out_;
+  std::set<std::string> doubtful_routes_;  ///< those of the fabric, as their hops
   Transactions ready_;
   Transactions under_way_;
   Transactions exhausted_;  ///< they wait until all else is done, since another way may yet be found

@@ -3,6 +3,7 @@
 #include "collect/cabling.h"
 #include "collect/directed_reader.h"
 #include "mgmt/smp.h"
+#include "model/lid_owners.h"
 
 namespace ibsh::collect {
 namespace {
@@ -156,12 +157,11 @@ class Discovery {
 
   void look_across(PortRef from, unsigned losses = 0) {
     const DirectedRoute way = reader_.paths().route_to(from);
-    reader_.ask_across(from, [=, this](const Reply& reply) {
+    reader_.ask_across(from, losses, [=, this](const Reply& reply) {
       if (is_lost(reply)) {
         look_again(from, losses + 1, way, reply);
         return;
       }
-      if (losses > 0) reader_.note_recovery();
       meet_neighbour(from, reply);
     });
   }
@@ -288,7 +288,8 @@ class Discovery {
 
   void note_unanswered() {
     for (const auto& [from, reply] : unanswered_) {
-      const std::string why = reply.describe("NodeInfo");
+      const bool was_brief = reply.outcome == engine::Outcome::no_reply && !reader_.has_waited_out(from);
+      const std::string why = reply.describe("NodeInfo") + (was_brief ? " in a brief wait" : "");
       if (fabric_.port(from).peer) {
         note_gap(from, "its cable could be crossed only from the other end: " + why);
       } else {
@@ -309,11 +310,28 @@ class Discovery {
   std::map<PortRef, Reply> unanswered_;
 };
 
+/// A LID that two ports hold is left out.
+engine::LidDirectory directory_of(const model::Fabric& fabric) {
+  const model::LidOwners owners(fabric);
+  engine::LidDirectory directory;
+  for (NodeId id = 0; id < fabric.nodes.size(); ++id) {
+    for (std::size_t number = 0; number < fabric.nodes[id].ports.size(); ++number) {
+      const PortRef at{id, static_cast<PortNumber>(number)};
+      const model::Port& port = fabric.port(at);
+      if (!port.lid || !port.guid || owners.of(*port.lid).size() > 1) continue;
+      const auto [first, last] = model::lid_range(*port.lid, port.lmc);
+      directory.add({first, last, *port.guid, fabric.route_to(at)});
+    }
+  }
+  return directory;
+}
+
 }  // namespace
 
 model::Fabric discover(engine::Engine& engine, const model::NodeNames& names, const engine::Settings& settings) {
   model::Fabric fabric = Discovery(engine, settings).run();
   names.apply(fabric);
+  if (engine.uses_directory()) engine.set_directory(directory_of(fabric));
   return fabric;
 }
 

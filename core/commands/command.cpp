@@ -49,11 +49,21 @@ void check_words(const Command& command, const std::vector<std::string>& words) 
 void check_choices(const Command& command, const Arguments& arguments) {
   for (const Option& option : command.options) {
     const auto choices = split(option.value_name, '|');
-    const auto value = arguments.option(option.name);
     const bool is_choice = choices.size() > 1 && option.value_name == lowercase(option.value_name);
-    if (value && is_choice && std::ranges::count(choices, *value) == 0)
-      fail(ErrorKind::usage, "-{}: {} is not one of {}", option.name, quote(*value), option.value_name);
+    for (const std::string& value : arguments.values(option.name)) {
+      if (is_choice && std::ranges::count(choices, value) == 0)
+        fail(ErrorKind::usage, "-{}: {} is not one of {}", option.name, quote(value), option.value_name);
+    }
   }
+}
+
+/// A second value never replaces the first unseen, but for -format, where that loses nothing.
+void add_value(Arguments& arguments, const Option& option, std::string value) {
+  if (option.name == "format") arguments.options.erase(option.name);
+  const std::vector<std::string> earlier = arguments.values(option.name);
+  if (std::ranges::count(earlier, value) > 0) return;
+  if (!earlier.empty() && !option.repeats) fail(ErrorKind::usage, "-{} is given twice, and takes one value", option.name);
+  arguments.options.emplace(option.name, std::move(value));
 }
 
 }  // namespace
@@ -69,6 +79,12 @@ std::span<const Option> common_options() {
 std::optional<std::string> Arguments::option(std::string_view name) const {
   const auto found = options.find(name);
   return found == options.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::vector<std::string> Arguments::values(std::string_view name) const {
+  std::vector<std::string> all;
+  for (auto [each, end] = options.equal_range(name); each != end; ++each) all.push_back(each->second);
+  return all;
 }
 
 std::string Command::usage() const {
@@ -112,11 +128,11 @@ Arguments Command::parse(std::span<const std::string> words, const model::Fabric
       fail_unknown_option(*this, word);
     } else if (option->value_name.empty()) {
       if (equals != std::string::npos) fail(ErrorKind::usage, "-{} takes no value", option->name);
-      arguments.options[option->name];
+      add_value(arguments, *option, "");
     } else if (equals == std::string::npos && i + 1 == words.size()) {
       fail(ErrorKind::usage, "-{} needs a value: {}", option->name, option->value_name);
     } else {
-      arguments.options[option->name] = equals != std::string::npos ? word.substr(equals + 1) : words[++i];
+      add_value(arguments, *option, equals != std::string::npos ? word.substr(equals + 1) : words[++i]);
     }
   }
   if (arguments.has("help")) return arguments;

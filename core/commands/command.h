@@ -20,15 +20,18 @@ struct Option {
   std::string_view name;
   std::string_view value_name;  ///< empty for a flag
   std::string_view help;
+  bool repeats = false;  ///< it may be given several times, and the values add up
 };
 
 struct Arguments {
   std::vector<std::string> words;
-  std::map<std::string_view, std::string> options;
+  std::multimap<std::string_view, std::string> options;
   std::optional<Format> printed_as;  ///< set if the result is only printed, so that its other forms may be left out
 
   bool has(std::string_view option) const { return options.contains(option); }
   std::optional<std::string> option(std::string_view name) const;
+  /// Of an option that repeats: each value, once.
+  std::vector<std::string> values(std::string_view name) const;
 };
 
 struct Command {

@@ -86,6 +86,7 @@ Result run(Session& session, std::span<const std::string> words, std::optional<F
   arguments.printed_as = format ? format : printed_as;
 
   const std::uint64_t strays_before = session.is_open() ? session.engine().statistics().strays : 0;
+  session.start_command();
   Result result;
   try {
     result = command->run(session, arguments);

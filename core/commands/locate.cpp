@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "commands/vendor_device.h"
 #include "model/target.h"
+#include "model/lid_owners.h"
 
 namespace ibsh::commands {
 namespace {
@@ -68,10 +69,7 @@ Device look_up(Session& session, const model::Fabric& fabric, const model::Targe
   return device;
 }
 
-}  // namespace
-
-Device locate(Session& session, std::string_view text, Purpose purpose) {
-  const auto target = model::Target::parse(text);
+Device find_device(Session& session, const model::Target& target, Purpose purpose) {
   const model::Fabric* last = session.last_fabric();
   if (last != nullptr) model::require_unmistakable(*last, target);
   if (const auto* route = std::get_if<DirectedRoute>(&target.key)) return ask_address(session, target, *route, purpose);
@@ -81,6 +79,7 @@ Device locate(Session& session, std::string_view text, Purpose purpose) {
       const model::Fabric& now = session.current_fabric();
       if (model::is_shared(now, *lid)) model::resolve(now, target);
     }
+    if (session.engine().port().has_separate_smi && !session.is_sweep_recent()) session.sweep();
     return ask_address(session, target, *lid, purpose);
   }
 
@@ -102,6 +101,45 @@ Device locate(Session& session, std::string_view text, Purpose purpose) {
     if (earlier && earlier->kind() == ErrorKind::timeout && error.kind() == ErrorKind::target) throw Error(*earlier);
     throw;
   }
+}
+
+/// Another port may have taken the name or the LID a moment ago, and only a new sweep shows that.
+Device find_sole_owner(Session& session, const model::Target& target) {
+  std::optional<Error> earlier_doubt;
+  try {
+    if (const model::Fabric* last = session.last_fabric()) model::resolve(*last, target);
+  } catch (const Error& error) {
+    if (error.kind() == ErrorKind::ambiguous) earlier_doubt = error;
+  }
+  const model::Fabric& fabric = session.command_sweep();
+  // A namesake that has fallen silent settles nothing.
+  if (earlier_doubt && !fabric.gaps.empty()) throw Error(*earlier_doubt);
+  model::require_unmistakable(fabric, target);
+  const auto* lid = std::get_if<Lid>(&target.key);
+  if (lid == nullptr) return look_up(session, fabric, target, Purpose::change);
+
+  const model::LidOwners owners(fabric);
+  if (owners.is_shared(*lid)) model::resolve(fabric, target);
+  Device device = ask_address(session, target, *lid, Purpose::change);
+  // The LID may lead to a second owner that the sweep could not reach.
+  for (const model::PortRef owner : owners.of(*lid)) {
+    if (fabric.nodes[owner.node].guid == device.guid()) continue;
+    fail(ErrorKind::ambiguous, "{} has LID {}, but it leads to {}: use a GUID", fabric.label(owner), lid->value,
+         to_string(device.guid()));
+  }
+  return device;
+}
+
+}  // namespace
+
+Device locate(Session& session, std::string_view text, Purpose purpose) {
+  const auto target = model::Target::parse(text);
+  if (purpose == Purpose::read) return find_device(session, target, purpose);
+  const bool may_be_shared =
+      std::holds_alternative<Lid>(target.key) || std::holds_alternative<model::Target::Name>(target.key);
+  Device device = may_be_shared ? find_sole_owner(session, target) : find_device(session, target, purpose);
+  device.smp = device.smp.for_changing(device.guid());
+  return device;
 }
 
 access::Context context_of(Session& session) {

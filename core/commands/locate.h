@@ -7,13 +7,13 @@ namespace ibsh::commands {
 
 struct Device : access::Device {};
 
-constexpr Option force_option{"force", "", "go ahead even if this host or the target is cut off"};
+constexpr Option force_option{"force", "", "go ahead although it cuts something off, or uses a LID twice"};
 
 enum class Purpose { read, change };
 
-/// Finds a target. A LID or a route costs one MAD. A name or GUID is looked up in the last sweep, which for a change
-/// must be recent, and the node there must still be the same one; if not, there is a new sweep.
-/// For a change, the device's client reads each block until two replies agree.
+/// Finds a target. For reading, a LID or a route costs one MAD, and a name or GUID is looked up in the last sweep; if
+/// the node there is no longer the same one, there is a new sweep. For a change, a name or a LID must stand for one
+/// port in a sweep of this very command, and the device's client confirms its GUID before each Set.
 Device locate(Session& session, std::string_view text, Purpose purpose);
 
 access::Context context_of(Session& session);

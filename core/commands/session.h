@@ -62,12 +62,22 @@ class Session {
   const model::Fabric& sweep();
   /// The last sweep if it is recent and nothing was changed from here since; else a new one.
   const model::Fabric& current_fabric();
+  /// For a change: a sweep that is no older than the command. A command with many targets sweeps once.
+  const model::Fabric& command_sweep() {
+    if (!has_command_swept_ || !fabric_) sweep();
+    has_command_swept_ = true;
+    return *fabric_;
+  }
+  void start_command() { has_command_swept_ = false; }
   /// The last sweep, of any age; null if there was none.
   const model::Fabric* last_fabric() const { return fabric_.get(); }
   bool is_sweep_recent() const { return fabric_ && engine_->now() < current_until_; }
   const model::NodeNames& names() const { return names_; }
   /// The files that the options name, by absolute paths, since a script may `cd`.
   const std::vector<std::string>& files() const { return files_; }
+
+  /// Why the capture ends early, if it does.
+  std::optional<std::string> capture_failure() const;
 
   bool is_simulated() const { return simulator_ != nullptr; }
   /// For changing the simulated fabric, which outdates the last sweep. Fails on a real fabric.
@@ -96,6 +106,7 @@ class Session {
   std::unique_ptr<model::Fabric> fabric_;
   transport::Time current_until_{};
   std::uint64_t changes_at_sweep_ = 0;
+  bool has_command_swept_ = false;
   std::vector<Problem> problems_;
   std::set<std::string> warnings_given_;
   SiteScriptLoader site_script_loader_;

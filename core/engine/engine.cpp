@@ -15,10 +15,9 @@ constexpr Duration grace = 20ms;
 /// A signal that comes just before a wait is noticed this much later at most.
 constexpr Duration longest_wait = 100ms;
 constexpr Duration first_busy_pause = 4ms;
-/// A request that has waited this long, and this many usual round trips, is lost or lies with a slow device. Either way
-/// it is off the wire, so another may take its place in the window.
-constexpr Duration least_patience = 5ms;
-constexpr unsigned round_trips_of_patience = 8;
+/// A brief request waits this many usual round trips, and at least this share of the timeout.
+constexpr unsigned brief_round_trips = 8;
+constexpr unsigned brief_timeouts_in_a_whole = 50;
 constexpr unsigned most_busy_replies = 8;
 constexpr unsigned most_redirects = 3;
 /// A flood of strays must not put deadlines off for ever.
@@ -28,6 +27,17 @@ std::size_t device_of(const Request& request) {
   if (request.mad.header.mad_class != wire::MadClass::directed_smp) return request.to.lid.value;
   const auto path = bytes_of(request.mad).subspan(offsetof(wire::Smp, initial_path), sizeof(wire::Smp::initial_path));
   return std::hash<std::string_view>()({reinterpret_cast<const char*>(path.data()), path.size()});
+}
+
+/// The SMP device of an adapter that has two sends nothing by LID.
+void send_by_route(Request& request, const LidDirectory& directory) {
+  if (request.mad.header.mad_class != wire::MadClass::lid_routed_smp) return;
+  const LidDirectory::Entry* owner = directory.find(request.to.lid);
+  if (owner == nullptr || !owner->route) return;
+  auto smp = wire::recast<wire::Smp>(request.mad);
+  wire::set_route(smp, *owner->route);
+  request.mad = wire::recast<wire::Mad>(smp);
+  request.to.lid = Lid{Lid::permissive};
 }
 
 std::uint16_t status_of(const wire::MadHeader& header) {
@@ -44,26 +54,28 @@ Engine::Engine(std::unique_ptr<transport::Transport> transport, const Settings& 
       timeout_(settings.timeout),
       retries_(settings.retries),
       read_only_(settings.read_only),
+      total_window_(settings.total_window),
       keys_(std::move(keys)),
       monitor_(monitor),
       smps_(settings.smp_window),
       gmps_(settings.gmp_window) {}
 
-void Engine::submit(const Request& request, Callback on_reply, std::function<void()> on_overdue) {
+void Engine::submit(const Request& request, Callback on_reply) {
   if (read_only_ && request.changes_device) {
     abandon();
     fail_read_only();
   }
-  auto exchange =
-      std::make_unique<Exchange>(Exchange{request, std::move(on_reply), std::move(on_overdue), device_of(request)});
-  keys_.stamp(exchange->request, port().guid);
+  auto exchange = std::make_unique<Exchange>(Exchange{request, std::move(on_reply)});
+  keys_.stamp(exchange->request, port().guid, directory_);
+  if (port().has_separate_smi) send_by_route(exchange->request, directory_);
+  exchange->device = device_of(exchange->request);
   ++submitted_;
   Window& window = window_for(*exchange);
   window.add(std::move(exchange));
 }
 
 std::uint64_t Engine::key_for(Request request) const {
-  keys_.stamp(request, port().guid);
+  keys_.stamp(request, port().guid, directory_);
   return request.mad.key;
 }
 
@@ -110,9 +122,7 @@ void Engine::step() {
   fill_windows();
   if (flights_.empty() && timers_.empty()) return;
   transport::Time first_due = timers_.empty() ? transport::Time::max() : timers_.begin()->first;
-  const Duration overdue = patience();
-  for (const Flight& flight : flights_)
-    first_due = std::min({first_due, flight.due, flight.exchange->holds_place ? flight.sent + overdue : flight.due});
+  for (const Flight& flight : flights_) first_due = std::min(first_due, flight.due);
   Duration wait = std::clamp(first_due - now(), Duration::zero(), longest_wait);
   // Replies that are already waiting count, however long this process was held up.
   // Sending in bursts wakes the other side less often, but the window must not run dry meanwhile.
@@ -130,7 +140,11 @@ void Engine::step() {
 
 void Engine::fill_windows() {
   for (Window* window : {&smps_, &gmps_}) {
-    while (auto exchange = window->admit()) transmit(std::move(exchange));
+    while (!total_window_ || smps_.admitted() + gmps_.admitted() < *total_window_) {
+      auto exchange = window->admit();
+      if (!exchange) break;
+      transmit(std::move(exchange));
+    }
   }
 }
 
@@ -138,7 +152,7 @@ void Engine::transmit(std::unique_ptr<Exchange> exchange) {
   Request& request = exchange->request;
   // Each try has a new id: the kernel refuses one that is still pending.
   request.mad.header.transaction_id = ++last_transaction_id_;
-  const Duration timeout = std::max<Duration>(timeout_ * request.patience, request.least_timeout);
+  const Duration timeout = timeout_for(request);
   const std::error_code error =
       transport_->send(request.to, bytes_of(request.mad), request.awaits_reply ? timeout : 0ms);
   if (error) {
@@ -150,7 +164,7 @@ void Engine::transmit(std::unique_ptr<Exchange> exchange) {
   if (request.changes_device) ++statistics_.changes;
   if (!request.awaits_reply) return finish(std::move(exchange), {.outcome = Outcome::ok});
   const transport::Time time = now();
-  flights_.push_back({last_transaction_id_, time, time + timeout + grace, std::move(exchange)});
+  flights_.push_back({last_transaction_id_, time, time + timeout + (request.is_brief ? std::min(grace, timeout / 2) : grace), std::move(exchange)});
 }
 
 bool Engine::take_incoming() {
@@ -219,22 +233,14 @@ bool Engine::follow_redirect(Exchange& exchange) const {
   return true;
 }
 
-Duration Engine::patience() const {
-  // Until something has answered, nothing is known to be slow.
-  return round_trip_ ? std::max(least_patience, round_trips_of_patience * *round_trip_) : timeout_ + grace;
+Duration Engine::timeout_for(const Request& request) const {
+  const Duration whole = std::max<Duration>(timeout_ * request.patience, request.least_timeout);
+  if (!request.is_brief || !round_trip_) return whole;
+  return std::clamp<Duration>(brief_round_trips * *round_trip_, whole / brief_timeouts_in_a_whole, whole);
 }
 
 void Engine::expire() {
   const transport::Time time = now();
-  const transport::Time overdue = time - patience();
-  std::vector<std::function<void()>> notices;
-  for (const Flight& flight : flights_) {
-    Exchange& exchange = *flight.exchange;
-    if (flight.sent > overdue || !exchange.holds_place) continue;
-    window_for(exchange).yield(exchange);
-    if (exchange.on_overdue) notices.push_back(std::move(exchange.on_overdue));
-  }
-  for (const auto& notice : notices) notice();
   const auto first_due =
       std::ranges::stable_partition(flights_, [time](const Flight& flight) { return flight.due > time; }).begin();
   std::vector<Flight> due(std::make_move_iterator(first_due), std::make_move_iterator(flights_.end()));

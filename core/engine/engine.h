@@ -15,6 +15,7 @@ struct Settings {
   unsigned retries = 3;
   std::size_t smp_window = 8;  ///< small, because VL15 has no flow control and drops the SM's packets too
   std::size_t gmp_window = 128;
+  std::optional<std::size_t> total_window;  ///< for both together
   bool read_only = false;
 };
 
@@ -31,9 +32,9 @@ class Engine {
  public:
   Engine(std::unique_ptr<transport::Transport> transport, const Settings& settings, Keys keys, Monitor& monitor);
 
-  /// Queues a request for `run`. A callback may submit more. If the reply takes so long that the request gives up its
-  /// place in the window, `on_overdue` is called first.
-  void submit(const Request& request, Callback on_reply, std::function<void()> on_overdue = {});
+  /// Queues a request for `run`. It keeps its place in the window until its reply or its timeout. A callback may
+  /// submit more.
+  void submit(const Request& request, Callback on_reply);
   /// Has `run` call `action` once this time has passed.
   void after(transport::Duration time, std::function<void()> action);
   /// Works until every request has ended. If it is asked to stop, or a callback fails, it drops them all and fails.
@@ -49,6 +50,9 @@ class Engine {
   void set_timeout(std::chrono::milliseconds timeout) { timeout_ = timeout; }
   /// The key that `submit` would give this request.
   std::uint64_t key_for(Request request) const;
+  /// Whether requests by LID need a directory: for the port's own keys, or to send SMPs by directed route.
+  bool uses_directory() const { return keys_.has_keys_per_port() || port().has_separate_smi; }
+  void set_directory(LidDirectory directory) { directory_ = std::move(directory); }
   const Statistics& statistics() const { return statistics_; }
   const transport::LocalPort& port() const { return transport_->port(); }
   transport::Time now() const { return transport_->now(); }
@@ -68,7 +72,7 @@ class Engine {
   bool take_incoming();
   void judge(std::unique_ptr<Exchange> exchange, const wire::MadHeader& header);
   bool follow_redirect(Exchange& exchange) const;
-  transport::Duration patience() const;
+  transport::Duration timeout_for(const Request& request) const;
   void expire();
   void ring_timers();
   void retry_or_finish(std::unique_ptr<Exchange> exchange, Outcome outcome);
@@ -79,7 +83,9 @@ class Engine {
   std::chrono::milliseconds timeout_;
   const unsigned retries_;
   const bool read_only_;
+  const std::optional<std::size_t> total_window_;
   Keys keys_;
+  LidDirectory directory_;
   Monitor& monitor_;
   Window smps_;
   Window gmps_;

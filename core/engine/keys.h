@@ -4,37 +4,38 @@
 
 #include "engine/request.h"
 
+#include "engine/lid_directory.h"
+
 namespace ibsh::engine {
 
 /// The keys that requests carry.
 class Keys {
  public:
-  std::uint64_t m_key = 0;  ///< for every port that has no key of its own
+  // Each is for the ports that have no key of their own.
+  std::uint64_t m_key = 0;
   std::uint64_t vendor_key = 0;
   std::uint64_t cc_key = 0;
+  std::uint64_t pm_key = 0;
 
-  /// Takes a key per port from OpenSM's cache folder: `guid2mkey`, with `neighbors` to tell where a directed route
-  /// ends and, if it is there, `guid2lid` to tell whose a LID is.
+  /// Takes keys per port from OpenSM's cache folder: `guid2mkey`, `guid2vskey`, `guid2cckey` and `guid2pmkey`, of which
+  /// one must be there. `neighbors` tells where a directed route ends, and `guid2lid` whose a LID is.
   void read_opensm_cache(const std::string& folder);
   /// The files that the keys came from.
   const std::vector<std::string>& files() const { return files_; }
+  bool has_keys_per_port() const { return !port_keys_.empty(); }
 
-  /// Gives a request that has no key the one for its destination.
-  void stamp(Request& request, Guid local_port) const;
+  /// Gives a request that has no key the one for its destination. `swept` is newer than `guid2lid`, and goes first.
+  void stamp(Request& request, Guid local_port, const LidDirectory& swept) const;
 
  private:
   using PortId = std::pair<Guid, PortNumber>;
-  struct LidOwner {
-    Lid last;
-    Guid guid;
-  };
 
-  std::optional<Guid> destination_of(const Request& request, Guid local_port) const;
+  std::optional<Guid> destination_of(const Request& request, Guid local_port, const LidDirectory& swept) const;
 
   std::vector<std::string> files_;
-  std::map<Guid, std::uint64_t> port_keys_;
+  std::map<std::pair<std::string_view, Guid>, std::uint64_t> port_keys_;  ///< by file and port
   std::map<PortId, Guid> neighbours_;
-  std::map<Lid, LidOwner> lid_owners_;  ///< by base LID
+  LidDirectory lid_owners_;
 };
 
 }  // namespace ibsh::engine

@@ -15,6 +15,8 @@ struct Request {
   bool changes_device = true;
   bool repeatable = false;
   bool awaits_reply = true;
+  /// It waits only some usual round trips: for a caller that has good reason to expect a loss, and tries again.
+  bool is_brief = false;
   std::size_t least_reply_size = sizeof(wire::MadHeader);
   unsigned patience = 1;                      ///< each try waits this many timeouts
   std::chrono::milliseconds least_timeout{};  ///< for a step that is slow whatever the fabric

@@ -20,20 +20,15 @@ std::unique_ptr<Exchange> Window::admit() {
   lane.waiting.pop_front();
   ++lane.admitted;
   ++admitted_;
-  exchange->holds_place = true;
   if (lane.is_ready()) turns_.push_back(exchange->device);
   return exchange;
 }
 
-void Window::yield(Exchange& exchange) {
-  if (std::exchange(exchange.holds_place, false)) --admitted_;
-}
-
-void Window::release(Exchange& exchange) {
+void Window::release(const Exchange& exchange) {
   Lane& lane = lanes_.at(exchange.device);
   const bool was_ready = lane.is_ready();
   --lane.admitted;
-  yield(exchange);
+  --admitted_;
   if (!was_ready && lane.is_ready()) turns_.push_back(exchange.device);
   if (lane.admitted == 0 && lane.waiting.empty()) lanes_.erase(exchange.device);
 }

@@ -12,12 +12,10 @@ namespace ibsh::engine {
 struct Exchange {
   Request request;
   Callback on_reply;
-  std::function<void()> on_overdue;
   std::size_t device = 0;  ///< equal for requests that go the same way
   unsigned losses = 0;
   unsigned busy_replies = 0;
   unsigned redirects = 0;
-  bool holds_place = false;
 };
 
 /// Decides which request goes next. Devices take turns, so that a slow one holds up only its own requests.
@@ -31,10 +29,9 @@ class Window {
   void add(std::unique_ptr<Exchange> exchange);
   /// The next request, which holds a place until `release`; null if none may go now.
   std::unique_ptr<Exchange> admit();
-  /// Frees the place of a request that is overdue. It still counts against its device.
-  void yield(Exchange& exchange);
-  void release(Exchange& exchange);
+  void release(const Exchange& exchange);
   void clear();
+  std::size_t admitted() const { return admitted_; }
 
  private:
   struct Lane {

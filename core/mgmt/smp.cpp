@@ -34,14 +34,9 @@ engine::Request smp_request(const SmpPath& path, Method method, std::uint16_t at
                             const SmpData& data) {
   const auto* route = std::get_if<DirectedRoute>(&path);
   Smp smp{};
-  smp.header = request_header(route != nullptr ? MadClass::directed_smp : MadClass::lid_routed_smp, method,
-                              attribute_id, modifier);
+  smp.header = request_header(MadClass::lid_routed_smp, method, attribute_id, modifier);
   smp.data = data;
-  if (route != nullptr) {
-    smp.header.hop_count = static_cast<std::uint8_t>(route->hops().size());
-    smp.dr_slid = smp.dr_dlid = Lid::permissive;
-    std::ranges::copy(route->hops(), &smp.initial_path[1]);
-  }
+  if (route != nullptr) set_route(smp, *route);
   return {
       .to = {route != nullptr ? Lid{Lid::permissive} : std::get<Lid>(path)},
       .mad = recast<Mad>(smp),
@@ -55,6 +50,12 @@ engine::Request smp_request(const SmpPath& path, Method method, std::uint16_t at
 SmpClient SmpClient::reading_until_stable() const {
   SmpClient client = *this;
   client.reads_until_stable_ = true;
+  return client;
+}
+
+SmpClient SmpClient::for_changing(Guid node) const {
+  SmpClient client = reading_until_stable();
+  client.node_ = node;
   return client;
 }
 
@@ -91,6 +92,10 @@ std::vector<SmpClient::Block> SmpClient::get_once(std::uint16_t attribute_id,
 }
 
 SmpData SmpClient::set_block(std::uint16_t attribute_id, const Block& block) const {
+  if (const Guid found = node_ ? Guid{get<NodeInfo>().node_guid} : Guid{}; node_ && found != *node_) {
+    fail(ErrorKind::target, "{}: {} now leads to another node, {}, so the change was not sent", label_, describe(path_),
+         to_string(found));
+  }
   const engine::Reply reply = engine_->call(smp_request(path_, Method::set, attribute_id, block.modifier, block.data));
   if (reply.ok()) return reply.attribute<SmpData>();
 

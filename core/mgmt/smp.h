@@ -30,8 +30,13 @@ class SmpClient {
   const SmpPath& path() const { return path_; }
   const std::string& label() const { return label_; }
 
-  /// For a change: the same agent, but each block is read until two readings agree.
+  engine::Engine& engine() const { return *engine_; }
+
+  /// The same agent, but each block is read until two readings agree.
   SmpClient reading_until_stable() const;
+  /// That, and right before each Set it makes sure that the path still leads to the node with this GUID.
+  SmpClient for_changing(Guid node) const;
+  bool is_for_changing() const { return node_.has_value(); }
 
   /// Reads the blocks together, and returns them in the order of `modifiers`.
   std::vector<Block> get_blocks(std::uint16_t attribute_id, std::span<const std::uint32_t> modifiers) const;
@@ -55,6 +60,7 @@ class SmpClient {
   SmpPath path_;
   std::string label_;
   bool reads_until_stable_ = false;
+  std::optional<Guid> node_;
 };
 
 }  // namespace ibsh::mgmt

@@ -5,6 +5,7 @@
 #include <sys/time.h>
 
 #include <cerrno>
+#include <filesystem>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -132,7 +133,6 @@ class Tap : public Transport {
   Time now() const override { return inner_->now(); }
 
   std::error_code send(const Address& to, std::span<const std::uint8_t> mad, Duration timeout) override {
-    // Recording comes first, so that a full disk stops a change instead of hiding it.
     capture_.record(own_lid(to), to, mad);
     return inner_->send(to, mad, timeout);
   }
@@ -158,6 +158,7 @@ class Tap : public Transport {
 
 Capture::Capture(const std::string& path, Monitor& monitor)
     : path_(path),
+      absolute_path_(std::filesystem::absolute(path)),
       monitor_(monitor),
       pcap_(pcap_open_dead(DLT_ERF, sizeof(Frame)), pcap_close),
       dumper_(nullptr, pcap_dump_close) {
@@ -171,17 +172,22 @@ std::unique_ptr<Transport> Capture::tap(std::unique_ptr<Transport> inner) {
 }
 
 void Capture::record(Lid source, const Address& destination, std::span<const std::uint8_t> mad) {
+  if (failure_) return;
   pcap_pkthdr header{{}, sizeof(Frame), sizeof(Frame)};
   gettimeofday(&header.ts, nullptr);
   const Frame frame{make_erf_header(header.ts), make_packet(source, destination, load<Mad>(mad))};
   pcap_dump(reinterpret_cast<u_char*>(dumper_.get()), &header, bytes_of(frame).data());
-  if (pcap_dump_flush(dumper_.get()) == 0) return;
-  const std::string failure = fmt::format("cannot write {}: {}", quote(path_), describe_errno(errno));
-  if (!monitor_.is_uninterrupted()) throw Error(ErrorKind::file, failure);
-  // A full disk must not leave a flash open.
-  if (monitor_.is_stop_requested()) return;
-  monitor_.warn(failure);
-  monitor_.request_stop();
+  if (pcap_dump_flush(dumper_.get()) == 0) {
+    constexpr std::size_t record_header_size = 16;
+    whole_size_ = std::max<std::uintmax_t>(whole_size_, sizeof(pcap_file_header)) + record_header_size + sizeof(Frame);
+    return;
+  }
+  failure_ = fmt::format("cannot write {}: {}", quote(path_), describe_errno(errno));
+  dumper_.reset();
+  // Wireshark objects to half a record. A pipe or a device cannot be cut, and need not be.
+  std::error_code ignored;
+  std::filesystem::resize_file(absolute_path_, whole_size_, ignored);
+  monitor_.warn(*failure_ + "; the capture ends here");
 }
 
 }  // namespace ibsh::transport

@@ -17,10 +17,15 @@ class Capture {
   std::unique_ptr<Transport> tap(std::unique_ptr<Transport> inner);
 
   void record(Lid source, const Address& destination, std::span<const std::uint8_t> mad);
+  /// A capture that cannot be written ends with a warning, and stops nothing: a burn may be under way.
+  const std::optional<std::string>& failure() const { return failure_; }
 
  private:
   std::string path_;
+  std::string absolute_path_;  ///< a script may `cd`
   Monitor& monitor_;
+  std::optional<std::string> failure_;
+  std::uintmax_t whole_size_ = 0;  ///< up to the end of the last whole record
   std::unique_ptr<pcap, void (*)(pcap*)> pcap_;
   std::unique_ptr<pcap_dumper, void (*)(pcap_dumper*)> dumper_;
 };

@@ -20,6 +20,7 @@ struct LocalPort {
   bool has_smi = true;
   std::vector<std::uint16_t> p_keys;
   std::uint8_t sm_sl = 0;
+  bool has_separate_smi = false;  ///< known once it is open: SMPs and other MADs leave through different devices
 
   bool is_infiniband() const { return link_layer == "InfiniBand"; }
   bool has_link() const { return phys_state == wire::PhysState::link_up || state > wire::PortState::down; }

@@ -71,6 +71,7 @@ class UmadTransport : public Transport {
   UmadTransport(LocalPort port, const LocalPort* smi, const LocalPort& gsi)
       : port_(std::move(port)), p_keys_(gsi.p_keys), gsi_(gsi) {
     if (smi != nullptr) smi_ = smi->is_same_as(gsi) ? &gsi_ : &separate_smi_.emplace(*smi);
+    port_.has_separate_smi = separate_smi_.has_value();
     // The header's size is settled only by the first open.
     buffer_.resize(umad_size() + wire::mad_size);
   }

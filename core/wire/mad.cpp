@@ -30,6 +30,13 @@ MadHeader request_header(MadClass mad_class, Method method, std::uint16_t attrib
   return header;
 }
 
+void set_route(Smp& smp, const DirectedRoute& route) {
+  smp.header.mad_class = MadClass::directed_smp;
+  smp.header.hop_count = static_cast<std::uint8_t>(route.hops().size());
+  smp.dr_slid = smp.dr_dlid = Lid::permissive;
+  std::ranges::copy(route.hops(), &smp.initial_path[1]);
+}
+
 DirectedRoute route_of(const Smp& smp) {
   DirectedRoute route;
   for (std::size_t hop = 1; hop <= smp.header.hop_count; ++hop) {

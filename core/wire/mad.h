@@ -110,6 +110,8 @@ static_assert(is_layout<Smp, mad_size>);
 
 /// The route of a directed SMP. Fails if it claims more hops than there can be.
 DirectedRoute route_of(const Smp& smp);
+/// Makes it a directed SMP, all the way.
+void set_route(Smp& smp, const DirectedRoute& route);
 
 using PmaData = Bytes<192>;
 

@@ -103,6 +103,19 @@ TEST_F(Umad, UsesTwoDevicesWhereSmiAndGsiAreSeparate) {
   }
 }
 
+TEST_F(Umad, ASeparateSmiSendsToALidByDirectedRoute) {
+  kernel().ports = {{.device = "mlx5_0", .capabilities = 0x400}, {.device = "smi0"}};
+  engine::Engine& engine = open();
+  ASSERT_TRUE(engine.uses_directory());
+  engine::LidDirectory directory;
+  directory.add({Lid{12}, Lid{13}, Guid{1}, DirectedRoute().then(1).then(7)});
+  engine.set_directory(directory);
+  const engine::Reply reply = engine.call(mgmt::smp_request(Lid{13}, wire::Method::get, wire::NodeInfo::id));
+  ASSERT_TRUE(reply.ok());
+  EXPECT_EQ(to_string(route_of(wire::load<wire::Smp>(reply.bytes))), "dr:0,1,7");
+  EXPECT_EQ(wire::load<wire::MadHeader>(reply.bytes).mad_class, wire::MadClass::directed_smp);
+}
+
 TEST_F(Umad, APortWithoutSmiStillSendsGmps) {
   kernel().ports[0].capabilities = 0x400;
   engine::Engine& engine = open();

@@ -169,15 +169,16 @@ std::vector<Command> port_commands() {
        {force_option},
        "Turn a port off",
        "It first says what that does to the routes, as `ib routes whatif` would. It refuses the link that this host is "
-       "attached through, and a port that could not be reached again to enable it: for a host's link, disable the "
-       "switch's end.",
+       "attached through, the last link to a switch or to the only SM, and a port that could not be reached again to "
+       "enable it: for a host's link, disable the switch's end.",
        "ib port disable leaf2/5",
        control<&PortControl::disable>},
       {"port reset",
        {port},
        {force_option},
        "Make a link train again",
-       "Traffic stops until the SM has activated it again. It refuses the link that this host is attached through.",
+       "Traffic stops until the SM has activated it again. It refuses the link that this host is attached through, "
+       "and an Active link while no master SM answers.",
        "ib port reset leaf2/5",
        control<&PortControl::reset>},
   };

@@ -250,18 +250,42 @@ TEST_F(EngineTest, ASilentDeviceHoldsUpNoOther) {
   EXPECT_EQ(last_answer, 10ms);
 }
 
-TEST_F(EngineTest, ManySilentDevicesTimeOutTogether) {
-  line->on_send = [&](const Sent& sent) {
-    if (sent.to.lid.value > 50) line->reply(sent);
-  };
-  engine->call(get(51));
-  for (std::uint16_t lid = 1; lid <= 100; ++lid) engine->submit(get(lid), [](const Reply&) {});
+TEST_F(EngineTest, AFabricThatTurnsSlowGetsNoWiderWindow) {
+  engine->call(get(1));
+  line->on_send = [&](const Sent& sent) { line->reply(sent, 0, 200ms); };
+  for (std::uint16_t lid = 1; lid <= 400; ++lid) engine->submit(get(lid), [](const Reply&) {});
   engine->run("");
-  const auto first_tries = std::span(line->sent).subspan(1, 100);
-  EXPECT_EQ(first_tries.back().to.lid.value, 100);
-  EXPECT_LT(line->now(), 2200ms) << "one silent device takes 2080 ms";
-  for (std::size_t i = 8; i < 50; ++i)
-    EXPECT_GE(first_tries[i].at - first_tries[i - 8].at, 8ms) << "the window still paces them";
+  EXPECT_EQ(line->most_pending, 8);
+}
+
+TEST_F(EngineTest, ARequestWithoutReplyHoldsItsPlaceUntilItsTimeout) {
+  engine->call(get(1));
+  line->on_send = [](const Sent&) {};
+  for (std::uint16_t lid = 1; lid <= 50; ++lid) engine->submit(get(lid), [](const Reply&) {});
+  engine->run("");
+  ASSERT_EQ(line->sent.size(), 201);
+  for (std::size_t i = 9; i < line->sent.size(); ++i) EXPECT_GE(line->sent[i].at - line->sent[i - 8].at, 500ms);
+}
+
+TEST_F(EngineTest, TheTotalWindowCoversEveryClass) {
+  start({.smp_window = 3, .total_window = 3});
+  for (std::uint16_t lid = 1; lid <= 20; ++lid) {
+    engine->submit(get(lid), [](const Reply&) {});
+    engine->submit(mgmt::read_pma_capabilities(Lid{lid}), [](const Reply&) {});
+  }
+  engine->run("");
+  EXPECT_EQ(std::pair(line->sent.size(), line->most_pending), std::pair(40UL, 3UL));
+}
+
+TEST_F(EngineTest, ABriefRequestWaitsSomeUsualRoundTrips) {
+  line->on_send = [&](const Sent& sent) { line->reply(sent, 0, 5ms); };
+  engine->call(get(1));
+  line->on_send = [](const Sent&) {};
+  engine::Request request = get(1);
+  request.is_brief = true;
+  request.repeatable = false;
+  engine->call(request);
+  EXPECT_EQ(line->now(), 5ms + 40ms + 20ms);
 }
 
 TEST_F(EngineTest, ASlowFabricGetsNoWiderWindow) {
@@ -374,6 +398,37 @@ TEST_F(EngineTest, StampsEachDestinationsOwnKey) {
   EXPECT_EQ(key_for(Lid{8}), 0xf);
   engine->call(mgmt::read_pma_capabilities(Lid{6}));
   EXPECT_EQ(line->sent.back().mad.key.value(), 0);
+}
+
+TEST_F(EngineTest, EachClassHasItsOwnKeyFile) {
+  std::string folder = testing::TempDir() + "keysXXXXXX";
+  ASSERT_NE(mkdtemp(folder.data()), nullptr);
+  EXPECT_THAT(test::failure_of([&] { engine::Keys().read_opensm_cache(folder); }), HasSubstr("has no guid2mkey"));
+  std::ofstream(folder + "/guid2vskey") << "0x0000000000000031 0x00000000000000a1\n\n0x32 0xa2\n\n";
+  std::ofstream(folder + "/guid2cckey") << "0x31 0xb1\n\n";
+  std::ofstream(folder + "/guid2pmkey") << "0x31 0xc1\n\n0x32 0xc2\n\n";
+  std::ofstream(folder + "/guid2lid") << "0x31 0x0004 0x0004\n";
+  engine::Keys keys;
+  keys.cc_key = 0xbf;
+  keys.read_opensm_cache(folder);
+  std::filesystem::remove_all(folder);
+
+  start({}, keys);
+  const auto keys_sent = [&] {
+    std::vector<std::uint64_t> sent;
+    for (const MadClass mad_class : {MadClass::vendor, MadClass::congestion, MadClass::pma, MadClass::lid_routed_smp}) {
+      engine::Request request = get(4);
+      request.mad.header.mad_class = mad_class;
+      engine->call(request);
+      sent.push_back(line->sent.back().mad.key);
+    }
+    return sent;
+  };
+  EXPECT_THAT(keys_sent(), testing::ElementsAre(0xa1, 0xb1, 0xc1, 0));
+  engine::LidDirectory swept;
+  swept.add({Lid{4}, Lid{4}, Guid{0x32}});
+  engine->set_directory(swept);
+  EXPECT_THAT(keys_sent(), testing::ElementsAre(0xa2, 0xbf, 0xc2, 0));
 }
 
 }  // namespace
