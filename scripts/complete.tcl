@@ -50,5 +50,8 @@ proc ::ibsh::unknown {name args} {
     if {$name in [complete_ib ""] && $name ne "set"} {
         return -code error -errorcode {IBSH USAGE} "there is no command \"$name\"; did you mean `ib $name`?"
     }
+    if {[set advice [advice_on_old_tool $name]] ne ""} {
+        return -code error -errorcode {IBSH USAGE} $advice
+    }
     tailcall ::unknown $name {*}$args
 }

@@ -240,7 +240,8 @@ proc ::ibsh::QueryHelp {object methods} {
     set prefix IB_${name}_COMPMASK_
     set masks [lmap mask [lsort -dictionary [info globals $prefix*]] {string range $mask [string length $prefix] end}]
     append text "\nMasks, after \$$prefix:\n[Wrap $masks]\n"
-    list $text "foreach handle \[$object getTable 0\] {[IbisClass $object] -this \$handle; puts \[\$handle dump\]; \$handle $frees}"
+    set key [expr {$name eq "PKEY" ? "ibis_opts configure -sm_key 1; " : ""}]
+    list $text "${key}foreach handle \[$object getTable 0\] {[IbisClass $object] -this \$handle; puts \[\$handle dump\]; \$handle $frees}"
 }
 
 proc ::ibsh::ObjectHelp {object} {

@@ -4,11 +4,11 @@
 
 #include <cerrno>
 
+#include "base/stop_point.h"
 #include "base/text.h"
 #include "commands/dispatch.h"
 #include "shell/interrupts.h"
 #include "shell/secrets.h"
-#include "base/stop_point.h"
 #include "swig/unseen_problems.h"
 
 namespace ibsh::shell {

@@ -1,6 +1,7 @@
 #include "shell/history.h"
 
 #include <fcntl.h>
+#include <fmt/core.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -35,6 +36,16 @@ void History::add(const std::string& command) {
   add_history(command.c_str());
   // At once, so that nothing is lost when a connection drops.
   if (!path_.empty() && !may_hold_key(command)) append_history(1, path_.c_str());
+}
+
+std::string History::listing(std::size_t count) {
+  const auto length = static_cast<std::size_t>(history_length);
+  std::vector<std::string> lines;
+  for (std::size_t i = length - std::min(count, length); i < length; ++i) {
+    const int number = history_base + static_cast<int>(i);
+    lines.push_back(fmt::format("{:>5}  {}", number, history_get(number)->line));
+  }
+  return join(lines, "\n");
 }
 
 }  // namespace ibsh::shell

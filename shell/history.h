@@ -11,6 +11,8 @@ class History {
   explicit History(std::string path);
 
   void add(const std::string& command);
+  /// The last `count` commands, numbered, those of earlier sessions included.
+  static std::string listing(std::size_t count);
 
  private:
   std::string path_;

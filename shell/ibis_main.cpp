@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "shell/console.h"
+#include "shell/secrets.h"
 #include "swig/ibis_session.h"
 #include "swig/package.h"
 
@@ -33,6 +34,25 @@ void take_port_option(Tcl_Interp* interp) {
   Tcl_SetVar2Ex(interp, "argc", nullptr, tcl::make_value(arguments.size()), TCL_GLOBAL_ONLY);
 }
 
+/// tclsh would do the same, but show keys in its stack trace.
+void run_startup_script(Tcl_Interp* interp) {
+  const char* encoding = nullptr;
+  Tcl_Obj* script = Tcl_GetStartupScript(&encoding);
+  if (script == nullptr) return;
+  if (Tcl_FSEvalFileEx(interp, script, encoding) == TCL_OK) {
+    // tclsh still has to run Tk's event loop, and `exit`.
+    Tcl_SetStartupScript(Tcl_NewStringObj("/dev/null", -1), nullptr);
+    return;
+  }
+  const tcl::Held details(Tcl_GetReturnOptions(interp, TCL_ERROR));
+  const tcl::Held key(Tcl_NewStringObj("-errorinfo", -1));
+  Tcl_Obj* stack = nullptr;
+  Tcl_DictObjGet(nullptr, details.get(), key.get(), &stack);
+  fmt::print(stderr, "{}\n", without_key_lines(tcl::text_of(stack != nullptr ? stack : Tcl_GetObjResult(interp))));
+  Tcl_EvalEx(interp, "exit 1", -1, TCL_EVAL_GLOBAL);
+  Tcl_Exit(1);
+}
+
 int start(Tcl_Interp* interp) {
   static Console console;
   commands::SessionOptions options;
@@ -45,6 +65,7 @@ int start(Tcl_Interp* interp) {
     fmt::print("{}\n", Tcl_GetStringResult(interp));
     Tcl_Exit(1);
   }
+  run_startup_script(interp);
   return TCL_OK;
 }
 

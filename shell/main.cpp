@@ -6,6 +6,8 @@
 
 #include "base/text.h"
 #include "commands/dispatch.h"
+#include "commands/old_tools.h"
+#include "commands/site_defaults.h"
 #include "shell/interrupts.h"
 #include "shell/options.h"
 #include "shell/repl.h"
@@ -119,9 +121,22 @@ const commands::Session* running_session = nullptr;
 
 void require_script(const std::string& path) {
   if (access(path.c_str(), F_OK) == 0) return;
+  if (const auto advice = commands::advice_on_old_tool(path, "ibsh")) throw Error(ErrorKind::usage, *advice);
   const std::string near = suggest(path, commands::command_words());
   fail(ErrorKind::usage, "{} is neither a command nor a script{}", quote(path),
        near.empty() ? "; `ibsh --help` lists the commands" : near);
+}
+
+/// After the script's name they would be its own arguments, and it would run unguarded on the real fabric.
+void require_guards_in_front(const Options& options) {
+  if (options.were_ended) return;
+  for (const std::string& word : options.operands) {
+    const bool is_lost = (word == "--read-only" && !options.session.engine.read_only) ||
+                         ((word == "--sim" || word.starts_with("--sim=")) && !options.session.simulate);
+    if (!is_lost) continue;
+    fail(ErrorKind::usage, "{} has no effect here: put it first. If it is meant for the script, put -- before that",
+         quote(word));
+  }
 }
 
 int run(const Options& options, const char* program, Console& console) {
@@ -131,8 +146,12 @@ int run(const Options& options, const char* program, Console& console) {
   const bool is_script = has_operand && !is_command;
   const bool is_repl = !options.code && operands.empty() && isatty(STDIN_FILENO) != 0;
   if (is_script) require_script(operands[0]);
+  if (!is_command) require_guards_in_front(options);
 
-  Tcl_Interp* interp = make_interpreter(std::make_shared<commands::Session>(options.session, console));
+  commands::SessionOptions session = options.session;
+  if (!session.node_name_map) session.node_name_map = commands::site_name_map(console);
+  if (session.node_name_map == "") session.node_name_map.reset();
+  Tcl_Interp* interp = make_interpreter(std::make_shared<commands::Session>(std::move(session), console));
   set_arguments(interp, is_script ? operands[0] : program, std::span(operands).subspan(is_script ? 1 : 0), is_repl);
   interrupts::install(interp, console, is_repl ? interrupts::Mode::prompt : interrupts::Mode::batch);
   make_terminal_input_interruptible(interp);

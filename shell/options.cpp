@@ -3,9 +3,12 @@
 #include <getopt.h>
 
 #include <cstdlib>
+#include <set>
 
 #include "base/text.h"
 #include "commands/dispatch.h"
+#include "commands/site_defaults.h"
+#include "shell/secrets.h"
 
 namespace ibsh::shell {
 namespace {
@@ -48,8 +51,10 @@ constexpr std::array flags{
          [](Options& o, const char* value) {
            o.session.engine.total_window = o.session.engine.smp_window = parse_in_range(value, 1, widest_window);
          }},
-    Flag{"node-name-map", 0, required_argument, "FILE", "name nodes from this file",
+    Flag{"node-name-map", 0, required_argument, "FILE", "name nodes from this file (/etc/rdma/ib-node-name-map)",
          [](Options& o, const char* value) { set_once(o.session.node_name_map, value); }},
+    Flag{"config", 'z', required_argument, "FILE", "take defaults from this file (/etc/infiniband-diags/ibdiag.conf)",
+         [](Options& o, const char* value) { set_once(o.config, value); }},
     Flag{"m-key", 0, required_argument, "KEY", "the M_Key; IBSH_M_KEY keeps it out of `ps`",
          [](Options& o, const char* value) { o.session.keys.m_key = parse_key(value); }},
     Flag{"m-key-dir", 0, required_argument, "DIR", "each port's own M, VS, CC and PM keys, from OpenSM's files in DIR",
@@ -83,10 +88,29 @@ int code_of(const Flag& flag) {
   return flag.letter != 0 ? flag.letter : past_letters + static_cast<int>(&flag - flags.data());
 }
 
-std::uint64_t key_in_environment(const char* variable) {
+std::optional<std::uint64_t> key_in_environment(const char* variable) {
   const char* key = std::getenv(variable);
-  return key == nullptr || *key == '\0' ? 0 : within(variable, [key] { return parse_key(key); });
+  if (key == nullptr || *key == '\0') return std::nullopt;
+  return within(variable, [key] { return parse_key(key); });
 }
+
+using GivenFlags = std::set<std::string_view>;
+
+/// The site's own file speaks of the real fabric, so a simulated one does without it.
+void fill_in_defaults(Options& options, const GivenFlags& given) {
+  commands::SessionOptions& session = options.session;
+  if (options.wants_help || options.wants_version || (session.simulate && !options.config)) return;
+  const commands::SessionOptions site =
+      options.config ? commands::parse_ibdiag_conf(TextFile::read(*options.config)) : commands::site_options();
+  if (!given.contains("Ca")) session.port.device = site.port.device;
+  if (!given.contains("Port")) session.port.number = site.port.number;
+  if (!given.contains("timeout")) session.engine.timeout = site.engine.timeout;
+  if (!given.contains("m-key")) session.keys.m_key = site.keys.m_key;
+  if (!given.contains("sm-key")) session.sm_key = site.sm_key;
+}
+
+/// Every user of the host can read a process's arguments.
+void hide_from_ps(char* argument) { std::fill_n(argument, std::string_view(argument).size(), '*'); }
 
 /// What follows an = is left out, since it may be a key.
 [[noreturn]] void fail_bad_flag(std::string_view word, bool lacks_value) {
@@ -105,8 +129,13 @@ std::uint64_t key_in_environment(const char* variable) {
 
 Options parse_options(int argc, char** argv) {
   Options options;
-  options.session.keys.m_key = key_in_environment("IBSH_M_KEY");
-  options.session.sm_key = key_in_environment("IBSH_SM_KEY");
+  GivenFlags given;
+  for (const auto& [variable, flag, key] : {std::tuple("IBSH_M_KEY", "m-key", &options.session.keys.m_key),
+                                            std::tuple("IBSH_SM_KEY", "sm-key", &options.session.sm_key)}) {
+    const auto value = key_in_environment(variable);
+    *key = value.value_or(0);
+    if (value) given.insert(flag);
+  }
   std::string letters = "+:";
   std::vector<option> long_options;
   for (const Flag& flag : flags) {
@@ -117,13 +146,23 @@ Options parse_options(int argc, char** argv) {
   for (;;) {
     const char* const word = argv[optind];
     const int code = getopt_long(argc, argv, letters.c_str(), long_options.data(), nullptr);
+    options.were_ended = word != nullptr && std::string_view(word) == "--";
     if (code == -1) break;
     const auto* flag = std::ranges::find(flags, code, code_of);
     if (flag == flags.end()) fail_bad_flag(word, code == ':');
     within(flag->letter != 0 ? fmt::format("-{}", flag->letter) : fmt::format("--{}", flag->name),
            [&] { flag->apply(options, optarg); });
+    given.insert(flag->name);
+    if (optarg != nullptr && (flag->value_name == "KEY" || may_hold_key(optarg))) hide_from_ps(optarg);
   }
   options.operands.assign(argv + optind, argv + argc);
+  // A key follows its name, in the same word or the next.
+  bool follows_name = false;
+  for (char* operand : std::span(argv + optind, argv + argc)) {
+    const bool has_name = may_hold_key(operand);
+    if (std::exchange(follows_name, has_name) || has_name) hide_from_ps(operand);
+  }
+  fill_in_defaults(options, given);
   return options;
 }
 

@@ -7,8 +7,10 @@ namespace ibsh::shell {
 struct Options {
   commands::SessionOptions session;
   Format format = Format::table;
+  std::optional<std::string> config;  ///< an ibdiag.conf, in place of the site's
   std::optional<std::string> code;    ///< of -c
   std::vector<std::string> operands;  ///< a command or a script, and its arguments
+  bool were_ended = false;            ///< by --
   bool wants_help = false;
   bool wants_version = false;
 };

@@ -9,6 +9,8 @@
 #include <csignal>
 #include <cstdlib>
 
+#include "base/number.h"
+#include "commands/old_tools.h"
 #include "shell/completion.h"
 #include "shell/history.h"
 #include "shell/interrupts.h"
@@ -72,6 +74,28 @@ void redraw_when_resumed() {
   sigaction(SIGCONT, &action, nullptr);
 }
 
+int list_history(ClientData /*data*/, Tcl_Interp* interp, int count, Tcl_Obj* const* words) {
+  return tcl::guarded(interp, [&] {
+    const auto wanted = count == 2 ? try_parse_number(tcl::view_of(words[1])) : all_ones(32);
+    if (count > 2 || !wanted)
+      fail(ErrorKind::usage, "`history ?COUNT?` lists what was typed; the fabric's events are in `ib history`");
+    Tcl_SetObjResult(interp, tcl::make_text(History::listing(*wanted)));
+  });
+}
+
+int advise_on_old_tool(ClientData /*data*/, Tcl_Interp* interp, int count, Tcl_Obj* const* words) {
+  return tcl::guarded(interp, [&] {
+    Tcl_SetObjResult(interp, tcl::make_text(commands::advice_on_old_tool(tcl::view_of(words[count - 1])).value_or("")));
+  });
+}
+
+/// What only the prompt has. In a script, `history` stays Tcl's own.
+void define_prompt_commands(Evaluator& evaluator) {
+  Tcl_CreateObjCommand(evaluator.interp(), "history", list_history, nullptr, nullptr);
+  Tcl_CreateObjCommand(evaluator.interp(), "::ibsh::advice_on_old_tool", advise_on_old_tool, nullptr, nullptr);
+  evaluator.run(tcl::make_text("namespace unknown ::ibsh::unknown; set ::auto_noexec 1; interp alias {} quit {} exit"));
+}
+
 std::string home_file(std::string_view name) {
   const char* home = std::getenv("HOME");
   return home != nullptr && *home != '\0' ? fmt::format("{}/{}", home, name) : "";
@@ -93,7 +117,7 @@ void run_repl(Evaluator& evaluator, const std::string& banner, const std::string
   History history(home_file(".ibsh_history"));
 
   evaluator.write(banner);
-  evaluator.run(tcl::make_text("namespace unknown ::ibsh::unknown; set ::auto_noexec 1"));
+  define_prompt_commands(evaluator);
   if (const std::string rc = home_file(".ibshrc"); access(rc.c_str(), F_OK) == 0) evaluator.run_file(rc);
 
   const std::string continuation = fmt::format("{:>{}}", "> ", prompt.size());

@@ -2,6 +2,7 @@
 
 #include "mgmt/sa.h"
 #include "swig/ibis_session.h"
+#include "swig/unseen_problems.h"
 
 namespace ibsh::tcl {
 namespace {
@@ -65,7 +66,10 @@ std::string ask_sa(Context& context, wire::Method method, std::uint16_t attribut
   state.last_status.clear();
   const mgmt::SaAnswer answer = ask(context, query);
   state.last_status = {{"outcome", to_string(answer.outcome)}, {"status", answer.status}, {"message", answer.message}};
-  if (answer.outcome != Outcome::ok && answer.outcome != Outcome::no_match) log_failure(context, answer.message);
+  if (answer.outcome != Outcome::ok && answer.outcome != Outcome::no_match) {
+    log_failure(context, answer.message);
+    UnseenProblems::of_process().add({"an SA query", "sacStatus"}, std::array{Problem{.message = answer.message}});
+  }
 
   const RecordClass& record_class = state.classes.at(attribute_id);
   std::string handles;
@@ -78,6 +82,11 @@ std::string ask_sa(Context& context, wire::Method method, std::uint16_t attribut
   return handles;
 }
 
-Tcl_Obj* last_sa_status(Context& context) { return make_value(context.ibis.sac.last_status); }
+Tcl_Obj* last_sa_status(Context& context) {
+  const Value status = context.ibis.sac.last_status;
+  if (const Value* message = status.find("message"))
+    UnseenProblems::of_process().mark_seen(std::array{Problem{.message = *message->as<std::string>()}});
+  return make_value(status);
+}
 
 }  // namespace ibsh::tcl

@@ -65,7 +65,7 @@ void log_failure(Context& context, const std::string& message) {
 
 int ibis_init(Context& context) {
   IbisState& ibis = context.ibis;
-  ibis.log = std::ofstream(commands::replaceable(*context.session, ibis.options.log_file));
+  ibis.log = std::ofstream(commands::replaceable(*context.session, ibis.options.log_file, commands::ibis_log_file));
   // The default's folder belongs to another package, and to root: without it there is simply no log.
   if (!ibis.log && ibis.options.log_file != IbisOptions().log_file) {
     fail(ErrorKind::file, "cannot write the log {}: {}", quote(ibis.options.log_file), describe_errno(errno));

@@ -1,7 +1,6 @@
 #include <cctype>
 
 #include "base/text.h"
-#include "commands/devices/gpio_warning.h"
 #include "mgmt/peripherals.h"
 #include "swig/ibis_session.h"
 #include "swig/vendor_call.h"
@@ -128,7 +127,13 @@ std::string vsGpioRead(Context& context, std::uint16_t lid) {
 
 int vsGpioWrite(Context& context, std::uint16_t lid, std::uint64_t gpio_mask, std::uint64_t gpio_data) {
   VendorCall call(context, "vsGpioWrite", "ERROR : Fail to write gpio");
-  commands::before_gpio_write(*context.session);
+  context.session->require_writable();
+  if (!context.session->is_simulated()) {
+    context.session->warn_once(
+        "the layout of a GPIO write is unconfirmed: no device has been seen to take the mask at bytes 32 and 36, and "
+        "the "
+        "data at 40 and 44");
+  }
   call.ask(lid, [&](Lid to) { return mgmt::write_gpio(to, gpio_mask, gpio_data); });
   return 0;
 }

@@ -1,11 +1,12 @@
 #include "swig/package.h"
 
+#include "base/stop_point.h"
 #include "commands/dispatch.h"
+#include "commands/site_defaults.h"
 #include "scripts/library.h"
+#include "swig/fatal_signals.h"
 #include "swig/ibis_session.h"
 #include "swig/site_script.h"
-#include "base/stop_point.h"
-#include "swig/fatal_signals.h"
 #include "swig/unseen_problems.h"
 
 extern "C" {
@@ -31,7 +32,7 @@ commands::Result run_and_track_problems(commands::Session& session, std::span<co
   if (command->name == "problems") {
     UnseenProblems::of_process().mark_seen(session.problems());
   } else {
-    UnseenProblems::of_process().add(command->name, result.all_problems());
+    UnseenProblems::of_process().add({fmt::format("`ib {}`", command->name), "ib problems"}, result.all_problems());
   }
   return result;
 }
@@ -119,8 +120,13 @@ int Ibsh_Init(Tcl_Interp* interp) {
     void warn(std::string_view message) override { fmt::print(stderr, "warning: {}\n", message); }
   };
   static StandardError monitor;
-  auto session = ibsh_process_session != nullptr
-                     ? *ibsh_process_session
-                     : std::make_shared<commands::Session>(commands::SessionOptions(), monitor);
+  auto session = ibsh_process_session != nullptr ? *ibsh_process_session : nullptr;
+  const auto start_session = [&] {
+    commands::SessionOptions options = commands::site_options();
+    options.node_name_map = commands::site_name_map(monitor);
+    session = std::make_shared<commands::Session>(std::move(options), monitor);
+  };
+  if (Tcl_InitStubs(interp, "8.6", 0) == nullptr || (!session && tcl::guarded(interp, start_session) != TCL_OK))
+    return TCL_ERROR;
   return tcl::install(interp, std::move(session), tcl::Dialect::ibsh, IBIS_PACKAGE_VERSION);
 }

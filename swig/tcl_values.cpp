@@ -5,8 +5,8 @@
 #include <map>
 
 #include "base/error.h"
-#include "base/text.h"
 #include "base/stop_point.h"
+#include "base/text.h"
 
 namespace ibsh::tcl {
 namespace {

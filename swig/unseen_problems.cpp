@@ -12,26 +12,29 @@ UnseenProblems& UnseenProblems::of_process() {
   return problems;
 }
 
-void UnseenProblems::add(std::string_view command, std::span<const commands::Problem> problems) {
-  for (const commands::Problem& problem : problems) commands_.try_emplace(problem.describe(), command);
+void UnseenProblems::add(const Source& source, std::span<const Problem> problems) {
+  for (const Problem& problem : problems) sources_.try_emplace(problem.describe(), source);
 }
 
-void UnseenProblems::mark_seen(std::span<const commands::Problem> problems) {
-  for (const commands::Problem& problem : problems) commands_.erase(problem.describe());
+void UnseenProblems::mark_seen(std::span<const Problem> problems) {
+  for (const Problem& problem : problems) sources_.erase(problem.describe());
 }
 
 std::optional<std::string> UnseenProblems::describe() const {
   constexpr std::size_t most_named = 4;
-  if (commands_.empty()) return std::nullopt;
+  if (sources_.empty()) return std::nullopt;
   std::set<std::string> names;
+  std::set<std::string> questions;
   std::vector<std::string> missed;
-  for (const auto& [description, command] : commands_) {
-    names.insert(fmt::format("`ib {}`", command));
+  for (const auto& [description, source] : sources_) {
+    names.insert(source.name);
+    questions.insert(fmt::format("`{}`", source.question));
     if (missed.size() < most_named) missed.push_back(description);
   }
-  if (commands_.size() > most_named) missed.push_back(fmt::format("and {} more", commands_.size() - most_named));
-  return fmt::format("the script used a partial result of {} without asking `ib problems`. It missed: {}",
-                     join(std::vector(names.begin(), names.end()), ", "), join(missed, "; "));
+  if (sources_.size() > most_named) missed.push_back(fmt::format("and {} more", sources_.size() - most_named));
+  return fmt::format("the script used a partial result of {} without asking {}. It missed: {}",
+                     join(std::vector(names.begin(), names.end()), ", "),
+                     join(std::vector(questions.begin(), questions.end()), " and "), join(missed, "; "));
 }
 
 }  // namespace ibsh::tcl

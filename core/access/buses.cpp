@@ -17,15 +17,18 @@ Content data_of(const Reply& reply) {
   return {access.data.begin(), access.data.end()};
 }
 
-CrSpace find_cr_space(const Context& context, const Device& device, std::optional<MadClass> via) {
+/// The first kind of MAD that works, and how it reaches the device.
+std::pair<CrSpace, mgmt::SmpPath> find_cr_space(const Context& context, const Device& device,
+                                                std::optional<MadClass> via) {
   const std::string name = device.name(context.names);
   const auto probe = [&](MadClass way) {
-    const CrSpace space = is_smp(way) ? CrSpace(device.smp.path()) : CrSpace(context.endpoint_of(device).lid, way);
+    const mgmt::SmpPath path = is_smp(way) ? device.smp.path() : context.endpoint_of(device).lid;
+    const CrSpace space = is_smp(way) ? CrSpace(path) : CrSpace(std::get<Lid>(path), way);
     const Reply reply = ask_device(context.engine, name, space.read(cr_space::chip_address, sizeof(Be32)),
                                    "a read of the configuration space");
     if (load<Be32>(space.data_in(reply)) == cr_space::locked)
       fail(ErrorKind::refused, "{} has locked its configuration space: it reads {:#x}", name, cr_space::locked);
-    return space;
+    return std::pair(space, path);
   };
   if (via) return probe(*via);
   for (const MadClass way : {MadClass::vendor, MadClass::vendor_cr}) {
@@ -68,12 +71,14 @@ Bus by_records(Bus bus, const CrSpace& space, std::uint32_t mask) {
 
 Bus cpu_bus(const mgmt::Endpoint& endpoint, mgmt::CpuWidth width) {
   const Lid lid = endpoint.lid;
-  return {endpoint.name,
-          "the CPU bus",
-          64,
-          [=](std::uint32_t address, std::size_t size) { return mgmt::read_cpu(lid, width, address, size); },
-          [=](std::uint32_t address, ByteSpan data) { return mgmt::write_cpu(lid, width, address, data); },
-          data_of<CpuAccess>};
+  return {.device_name = endpoint.name,
+          .name = "the CPU bus",
+          .block_size = 64,
+          .read = [=](std::uint32_t address, std::size_t size) { return mgmt::read_cpu(lid, width, address, size); },
+          .write = [=](std::uint32_t address, ByteSpan data) { return mgmt::write_cpu(lid, width, address, data); },
+          .data_in = data_of<CpuAccess>,
+          .way = lid,
+          .guid = endpoint.guid};
 }
 
 Bus i2c_bus(const mgmt::Endpoint& endpoint, mgmt::I2cDevice device) {
@@ -85,18 +90,23 @@ Bus i2c_bus(const mgmt::Endpoint& endpoint, mgmt::I2cDevice device) {
           .write = [=](std::uint32_t address, ByteSpan data) { return mgmt::write_i2c(lid, device, address, data); },
           .data_in = data_of<I2cAccess>,
           .has_pages = true,
-          .write_time = std::chrono::milliseconds(200)};
+          .write_time = std::chrono::milliseconds(200),
+          .way = lid,
+          .guid = endpoint.guid};
 }
 
 Bus cr_bus(const Context& context, const Device& device, std::optional<MadClass> via, std::uint64_t end_address,
            std::optional<std::uint32_t> mask) {
-  const CrSpace space = find_cr_space(context, device, via);
+  const auto found = find_cr_space(context, device, via);
+  const CrSpace space = found.first;
   Bus bus{device.name(context.names),
           "the configuration space",
           space.room(),
           [=](std::uint32_t address, std::size_t size) { return space.read(address, size); },
           [=](std::uint32_t address, ByteSpan data) { return space.write(address, data); },
           [=](const Reply& reply) { return Content(space.data_in(reply).begin(), space.data_in(reply).end()); }};
+  bus.way = found.second;
+  bus.guid = device.guid();
   if (!mask && end_address <= first_far_address) return bus;
   return by_records(std::move(bus), space, mask.value_or(~0U));
 }

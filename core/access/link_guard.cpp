@@ -1,8 +1,8 @@
 #include "access/link_guard.h"
 
-#include "routing/hops.h"
 #include "base/text.h"
 #include "model/lid_owners.h"
+#include "routing/hops.h"
 
 namespace ibsh::access {
 namespace {
@@ -51,10 +51,10 @@ std::optional<std::string> switches_cut_off(const Fabric& fabric, PortRef at) {
       hosts += fabric.nodes[id].is_switch() ? 0U : 1U;
     }
     if (switches.empty()) continue;
-    return fmt::format("{} and {}",
-                       switches.size() == 1 ? fabric.nodes[switches.front()].name
-                                            : fmt::format("{} switches", switches.size()),
-                       counted(hosts, "host"));
+    return fmt::format(
+        "{} and {}",
+        switches.size() == 1 ? fabric.nodes[switches.front()].name : fmt::format("{} switches", switches.size()),
+        counted(hosts, "host"));
   }
   return std::nullopt;
 }
@@ -69,25 +69,26 @@ std::vector<PortRef> sm_ports(const Fabric& fabric) {
   return ports;
 }
 
-bool has_master_sm(engine::Engine& engine, const Fabric& fabric) {
+bool has_sm(engine::Engine& engine, const Fabric& fabric, wire::SmState state) {
   return std::ranges::any_of(sm_ports(fabric), [&](PortRef at) {
     const engine::Reply reply = engine.call(
         mgmt::smp_request(fabric.route_to(at).value_or(DirectedRoute()), wire::Method::get, wire::SmInfo::id));
-    return reply.ok() &&
-           static_cast<wire::SmState>(wire::sm_info::state.get(reply.attribute<wire::SmInfo>())) == wire::SmState::master;
+    return reply.ok() && static_cast<wire::SmState>(wire::sm_info::state.get(reply.attribute<wire::SmInfo>())) == state;
   });
 }
 
 /// What else than the link itself is lost, if anything is.
 std::optional<std::string> wider_harm(engine::Engine& engine, const Fabric& fabric, PortRef at, Outage outage) {
   if (outage == Outage::brief) {
-    if (!is_active_cable(fabric, at) || has_master_sm(engine, fabric)) return std::nullopt;
+    if (!is_active_cable(fabric, at) || has_sm(engine, fabric, wire::SmState::master)) return std::nullopt;
     return "would stay in Init and carry no traffic, because no master SM answers";
   }
-  if (const auto lost = switches_cut_off(fabric, at)) return fmt::format("is the last link to {}, which would be cut off", *lost);
+  if (const auto lost = switches_cut_off(fabric, at))
+    return fmt::format("is the last link to {}, which would be cut off", *lost);
   const std::vector<PortRef> managers = sm_ports(fabric);
   if (managers.size() == 1 && (managers.front() == at || managers.front() == fabric.port(at).peer))
-    return fmt::format("is the link of {}, the only SM: the fabric would have none", fabric.nodes[managers[0].node].name);
+    return fmt::format("is the link of {}, the only SM: the fabric would have none",
+                       fabric.nodes[managers[0].node].name);
   return std::nullopt;
 }
 
@@ -146,6 +147,13 @@ void require_free_lids(const Context& context, const Device& device, PortNumber 
            fabric.label(owner), lid.value);
     }
   }
+}
+
+void require_standby_sm(const Context& context, const Device& master) {
+  if (has_sm(context.engine, context.sweep(), wire::SmState::standby)) return;
+  fail(ErrorKind::refused,
+       "{} is the master SM, and no standby answers: the fabric would have no SM. Add -force to do it anyway",
+       master.smp.label());
 }
 
 }  // namespace ibsh::access

@@ -27,4 +27,7 @@ Approach approach_link(const Context& context, const Device& device, PortNumber 
 /// Fails if another port has one of the LIDs that `wanted` gives to this end port.
 void require_free_lids(const Context& context, const Device& device, PortNumber port, const wire::PortInfo& wanted);
 
+/// Fails unless a standby SM answers, which could take over from the master on this device.
+void require_standby_sm(const Context& context, const Device& master);
+
 }  // namespace ibsh::access

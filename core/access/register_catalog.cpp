@@ -152,4 +152,12 @@ bool clears_on_reading(std::uint16_t id, std::span<const std::uint8_t> request) 
   return (id == port_counters && has_bit(0x4, 31)) || (id == Mtmp::id && has_bit(offsetof(Mtmp, flags), 30));
 }
 
+std::optional<std::string_view> harm_of_writing(std::uint16_t id) {
+  constexpr std::uint16_t port_status = 0x5006;
+  constexpr std::uint16_t reset = 0x9023;
+  if (id == port_status) return "can take a link down, without the checks of `ib port disable`";
+  if (id == reset) return "restarts the device, without the checks of `ib fw burn -reset`";
+  return std::nullopt;
+}
+
 }  // namespace ibsh::access

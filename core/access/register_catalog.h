@@ -37,4 +37,7 @@ Register find_register(std::string_view word);
 /// Whether reading with this request would clear something in the device.
 bool clears_on_reading(std::uint16_t id, std::span<const std::uint8_t> request);
 
+/// What a write may cut off, for a register that does what a guarded command does.
+std::optional<std::string_view> harm_of_writing(std::uint16_t id);
+
 }  // namespace ibsh::access

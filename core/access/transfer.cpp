@@ -78,11 +78,24 @@ Content read_bus(engine::Engine& engine, const Bus& bus, std::uint32_t address, 
   return data;
 }
 
-void write_bus(engine::Engine& engine, const Bus& bus, std::uint32_t address, ByteSpan data, bool verifies) {
+void write_bus(const Context& context, const Bus& bus, std::uint32_t address, ByteSpan data, bool verifies) {
+  // An SM takes longer than this to give a LID to another port and route it there.
+  constexpr std::chrono::milliseconds trust_in_address{100};
+  engine::Engine& engine = context.engine;
+  const engine::Engine::Uninterrupted whole(engine);
+  transport::Time confirmed_at = engine.now();
+  bool has_warned = false;
   std::size_t done = 0;
   for (const ByteSpan block : blocks_of(bus, address, data)) {
     std::string_view fate = "were not sent";
+    if (context.monitor.is_stop_requested() && !std::exchange(has_warned, true))
+      context.monitor.warn(
+          fmt::format("{}: the write is finished first, since half of it may do harm", bus.device_name));
     try {
+      if (engine.now() > confirmed_at + trust_in_address) {
+        mgmt::SmpClient(engine, bus.way, "the check of its GUID").require_node(bus.guid);
+        confirmed_at = engine.now();
+      }
       write_block(engine, bus, static_cast<std::uint32_t>(address + done), block, verifies, fate);
     } catch (const Error& error) {
       std::string account = fmt::format("The {} bytes at {:#x} {}", block.size(), address + done, fate);

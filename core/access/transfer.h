@@ -2,7 +2,7 @@
 
 // Moving any number of bytes to or from one of a device's buses, a MAD at a time.
 
-#include "engine/engine.h"
+#include "access/device.h"
 #include "mgmt/vendor.h"
 
 namespace ibsh::access {
@@ -22,14 +22,18 @@ struct Bus {
   std::chrono::milliseconds write_time{};
   /// The bits of each dword that count.
   std::uint32_t mask = ~0U;
+  /// How the requests reach the device.
+  mgmt::SmpPath way;
+  Guid guid;
 };
 
 /// Reads whole dwords, and returns the first `size` bytes.
 Content read_bus(engine::Engine& engine, const Bus& bus, std::uint32_t address, std::size_t size);
 
 /// Writes in order, sends nothing twice, and stops at the first failure, whose message says how far it got. If it
-/// `verifies`, it reads each block back, which also settles a lost reply.
-void write_bus(engine::Engine& engine, const Bus& bus, std::uint32_t address, mgmt::ByteSpan data, bool verifies);
+/// `verifies`, it reads each block back, which also settles a lost reply. Half a write may leave a device unable to
+/// start, so a request to stop waits for the end.
+void write_bus(const Context& context, const Bus& bus, std::uint32_t address, mgmt::ByteSpan data, bool verifies);
 
 /// Fails, naming the device and `what`, unless the reply is good. A change without one has an unknown outcome.
 engine::Reply ask_device(engine::Engine& engine, std::string_view device_name, const engine::Request& request,

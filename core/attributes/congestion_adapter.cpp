@@ -82,6 +82,7 @@ std::uint64_t parse_delay(std::string_view text) {
 }
 
 void write_table(const CongestionAgent& agent, const AttributeCall& call, const std::vector<std::uint64_t>& entries) {
+  const engine::Engine::Uninterrupted whole_table(call.context.engine);
   for (std::size_t first = 0; first < entries.size(); first += entries_per_block) {
     const std::size_t count = std::min<std::size_t>(entries_per_block, entries.size() - first);
     ControlTableBlock block{static_cast<std::uint16_t>(entries.size() - 1)};

@@ -1,3 +1,4 @@
+#include "access/link_guard.h"
 #include "access/transfer.h"
 #include "attributes/field_block.h"
 #include "base/text.h"
@@ -73,6 +74,9 @@ View access_sm_info(const AttributeCall& call) {
   }
   if (order == 0)
     fail(ErrorKind::usage, "an SM takes only orders: add control and one of {}", join(orders.words, ", "));
+  const bool is_master = static_cast<SmState>(sm_info::state.get(info)) == SmState::master;
+  const bool stops_it = order == orders.parse("disable", {}) || order == orders.parse("standby", {});
+  if (is_master && stops_it && !call.options.is_forced) require_standby_sm(call.context, call.device);
   SmInfo sender{.guid = call.context.engine.port().guid.value, .sm_key = info.sm_key};
   // Only a standby acknowledges a handover; every other order is a master's.
   const SmState role = order == orders.parse("acknowledge", {}) ? SmState::standby : SmState::master;

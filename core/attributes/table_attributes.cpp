@@ -51,7 +51,8 @@ void require_still_reachable(const AttributeCall& call, Membership before, Membe
   const std::string_view keys = after == Membership::none ? "0xffff or 0x7fff" : "0xffff";
   if (is_on_our_way) {
     fail(ErrorKind::refused,
-         "this host talks through {}/{}: without {} there, it could no longer read counters{}. Add -force to do it anyway",
+         "this host talks through {}/{}: without {} there, it could no longer read counters{}. Add -force to do it "
+         "anyway",
          device.smp.label(), port, keys, after == Membership::none ? " or reach the SA" : " from limited members");
   }
   fail(ErrorKind::refused,
@@ -168,6 +169,7 @@ View access_vl_arb(const AttributeCall& call) {
     entries.resize(table.size());
     for (std::size_t index = 0; index < entries.size(); ++index) table.set(index, entries[index]);
   }
+  const engine::Engine::Uninterrupted both_tables(call.context.engine);
   low.write();
   high.write();
   const auto pair = [](std::uint64_t entry) { return List{entry >> 8U & highest_vl, entry & 0xffU}; };

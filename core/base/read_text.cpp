@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "base/error.h"
-#include "base/text.h"
 #include "base/stop_point.h"
+#include "base/text.h"
 
 namespace ibsh {
 
@@ -25,6 +25,7 @@ void read_text(const std::string& path, const std::function<void(std::string_vie
   }
   int status = Z_OK;
   gzerror(stream.get(), &status);
+  if (status == Z_ERRNO && errno == EINTR) fail(ErrorKind::interrupted, "interrupted");
   if (status == Z_ERRNO) fail(ErrorKind::file, "cannot read {}: {}", quote(path), describe_errno(errno));
   if (status != Z_OK) fail(ErrorKind::file, "cannot unpack {}: it is damaged or cut short", quote(path));
 }

@@ -3,8 +3,8 @@
 #include "base/cells.h"
 #include "base/error.h"
 #include "base/render.h"
-#include "base/text.h"
 #include "base/stop_point.h"
+#include "base/text.h"
 
 namespace ibsh {
 namespace {

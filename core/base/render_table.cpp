@@ -4,8 +4,8 @@
 
 #include "base/cells.h"
 #include "base/render.h"
-#include "base/text.h"
 #include "base/stop_point.h"
+#include "base/text.h"
 
 namespace ibsh {
 namespace {

@@ -38,7 +38,7 @@ bool is_named(const model::Fabric& fabric, const Place& place, std::string_view 
 
 }  // namespace
 
-Silence::Silence(const TextFile& file, std::span<const std::string> codes) {
+void Silence::add(const TextFile& file, std::span<const std::string> codes) {
   file.for_each_line([&](std::string_view line, std::size_t /*number*/) {
     if (line.starts_with('#')) return;
     const std::string_view word = model::first_word(line);

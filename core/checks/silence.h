@@ -8,10 +8,9 @@ namespace ibsh::checks {
 /// Findings that a site knows of, and does not want to hear about.
 class Silence {
  public:
-  Silence() = default;
   /// Each line has one of `codes` or `*`, and then perhaps a node's name or GUID, with or without `/PORT`.
   /// A name may have the shell's wildcards.
-  Silence(const TextFile& file, std::span<const std::string> codes);
+  void add(const TextFile& file, std::span<const std::string> codes);
 
   /// Takes out the findings that have such a code, and such a place at either end. Returns how many.
   std::size_t apply(const model::Fabric& fabric, std::vector<Finding>& findings) const;

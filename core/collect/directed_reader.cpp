@@ -131,7 +131,8 @@ void DirectedReader::take_reply(Transactions::iterator transaction, const Reply&
 }
 
 void DirectedReader::note_loss(Transaction& transaction) {
-  // Each blame may cost a search of the whole fabric. Where losses are everywhere, only a run of them points at a cable.
+  // Each blame may cost a search of the whole fabric. Where losses are everywhere, only a run of them points at a
+  // cable.
   constexpr unsigned recoveries_of_widespread_loss = 16;
   constexpr unsigned losses_by_chance = 2;
   if (recoveries_ < recoveries_of_widespread_loss || transaction.losses >= losses_by_chance)

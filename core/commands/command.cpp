@@ -62,7 +62,8 @@ void add_value(Arguments& arguments, const Option& option, std::string value) {
   if (option.name == "format") arguments.options.erase(option.name);
   const std::vector<std::string> earlier = arguments.values(option.name);
   if (std::ranges::count(earlier, value) > 0) return;
-  if (!earlier.empty() && !option.repeats) fail(ErrorKind::usage, "-{} is given twice, and takes one value", option.name);
+  if (!earlier.empty() && !option.repeats)
+    fail(ErrorKind::usage, "-{} is given twice, and takes one value", option.name);
   arguments.options.emplace(option.name, std::move(value));
 }
 

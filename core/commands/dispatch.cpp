@@ -1,6 +1,7 @@
 #include "commands/dispatch.h"
 
 #include "base/text.h"
+#include "commands/old_tools.h"
 #include "commands/sim/sim_firmware.h"
 
 namespace ibsh::commands {
@@ -11,6 +12,7 @@ namespace {
   const auto members = command_words(words[0]);
   if (!members.empty() && !words[0].empty())
     fail(ErrorKind::usage, "`ib {}` needs one of: {}", words[0], join(members, ", "));
+  if (const auto advice = advice_on_old_tool(words[0])) throw Error(ErrorKind::usage, *advice);
   const std::string near = suggest(words[0], command_words());
   fail(ErrorKind::usage, "`ib` has no command {}{}", quote(words[0]), near.empty() ? "; `help` lists them" : near);
 }

@@ -1,6 +1,7 @@
 #include "attributes/attribute.h"
 #include "base/text.h"
 #include "commands/dispatch.h"
+#include "commands/old_tools.h"
 #include "sa/fields.h"
 
 namespace ibsh::commands {
@@ -100,7 +101,7 @@ std::optional<std::string> help(std::span<const std::string> words) {
   }
   if (const attributes::Attribute* attribute = attributes::find_attribute(words[0])) return attribute_help(*attribute);
   const std::string members = listing(words[0] + ' ');
-  if (members.empty()) return std::nullopt;
+  if (members.empty()) return advice_on_old_tool(words[0]);
   return members + fmt::format("\n`help {} COMMAND` has details and an example.", words[0]);
 }
 

@@ -2,8 +2,8 @@
 
 #include "base/text.h"
 #include "commands/vendor_device.h"
-#include "model/target.h"
 #include "model/lid_owners.h"
+#include "model/target.h"
 
 namespace ibsh::commands {
 namespace {

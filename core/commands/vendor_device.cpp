@@ -17,7 +17,8 @@ mgmt::Endpoint endpoint_of(Session& session, const Device& device) {
   const auto lid = assigned_lid(device.end_port_info(port).base_lid);
   if (!lid) fail(ErrorKind::port_down, "{}: {}", name, no_lid);
   // That a shared LID leads to this device now does not say where the next MAD goes.
-  const model::Fabric* swept = device.smp.is_for_changing() && session.is_sweep_recent() ? session.last_fabric() : nullptr;
+  const model::Fabric* swept =
+      device.smp.is_for_changing() && session.is_sweep_recent() ? session.last_fabric() : nullptr;
   if (swept != nullptr && model::LidOwners(*swept).is_shared(*lid))
     fail(ErrorKind::ambiguous, "{}: {}", name, shared(*lid));
   const mgmt::SmpClient by_lid(session.engine(), *lid, fmt::format("{}, at LID {}", name, lid->value));

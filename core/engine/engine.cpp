@@ -164,7 +164,8 @@ void Engine::transmit(std::unique_ptr<Exchange> exchange) {
   if (request.changes_device) ++statistics_.changes;
   if (!request.awaits_reply) return finish(std::move(exchange), {.outcome = Outcome::ok});
   const transport::Time time = now();
-  flights_.push_back({last_transaction_id_, time, time + timeout + (request.is_brief ? std::min(grace, timeout / 2) : grace), std::move(exchange)});
+  flights_.push_back({last_transaction_id_, time,
+                      time + timeout + (request.is_brief ? std::min(grace, timeout / 2) : grace), std::move(exchange)});
 }
 
 bool Engine::take_incoming() {

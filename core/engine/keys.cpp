@@ -52,7 +52,8 @@ void Keys::read_opensm_cache(const std::string& folder) {
   constexpr std::uint64_t any = all_ones(64);
   const auto has = [&](std::string_view name) { return access(fmt::format("{}/{}", folder, name).c_str(), F_OK) == 0; };
   const auto file = [&](std::string_view name) { return files_.emplace_back(fmt::format("{}/{}", folder, name)); };
-  if (access(folder.c_str(), X_OK) != 0) fail(ErrorKind::file, "cannot open {}: {}", quote(folder), describe_errno(errno));
+  if (access(folder.c_str(), X_OK) != 0)
+    fail(ErrorKind::file, "cannot open {}: {}", quote(folder), describe_errno(errno));
   if (std::ranges::none_of(key_kinds, has, &KeyKind::file))
     fail(ErrorKind::file, "{} has no guid2mkey, guid2vskey, guid2cckey or guid2pmkey", quote(folder));
   for (const KeyKind& kind : key_kinds) {

@@ -91,11 +91,15 @@ std::vector<SmpClient::Block> SmpClient::get_once(std::uint16_t attribute_id,
   return blocks;
 }
 
+void SmpClient::require_node(Guid node) const {
+  const Guid found{get<NodeInfo>().node_guid};
+  if (found == node) return;
+  fail(ErrorKind::target, "{}: {} now leads to another node, {}, so the change was not sent", label_, describe(path_),
+       to_string(found));
+}
+
 SmpData SmpClient::set_block(std::uint16_t attribute_id, const Block& block) const {
-  if (const Guid found = node_ ? Guid{get<NodeInfo>().node_guid} : Guid{}; node_ && found != *node_) {
-    fail(ErrorKind::target, "{}: {} now leads to another node, {}, so the change was not sent", label_, describe(path_),
-         to_string(found));
-  }
+  if (node_) require_node(*node_);
   const engine::Reply reply = engine_->call(smp_request(path_, Method::set, attribute_id, block.modifier, block.data));
   if (reply.ok()) return reply.attribute<SmpData>();
 

@@ -38,6 +38,9 @@ class SmpClient {
   SmpClient for_changing(Guid node) const;
   bool is_for_changing() const { return node_.has_value(); }
 
+  /// Fails unless the path leads to the node with this GUID.
+  void require_node(Guid node) const;
+
   /// Reads the blocks together, and returns them in the order of `modifiers`.
   std::vector<Block> get_blocks(std::uint16_t attribute_id, std::span<const std::uint32_t> modifiers) const;
   /// Returns the block as the device has it afterwards.

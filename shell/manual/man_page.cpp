@@ -63,8 +63,11 @@ ibsh \- a Tcl shell for InfiniBand fabric diagnostics
   return text + ".SH EXIT STATUS\n" + plain(exit_statuses) +
          plain("A script or -c exits with 1 after an error. Ctrl-C gives 130, and a closed output 141.") +
          ".SH ENVIRONMENT\n" + entry("IBSH_M_KEY, IBSH_SM_KEY", "the keys, unless an option gives them") +
-         entry("NO_COLOR", "turns colour off") + ".SH FILES\n" + entry("~/.ibshrc", "runs before the first prompt") +
-         entry("~/.ibsh_history", "holds the history") + ".SH NOTES\n" +
+         entry("IBSH_ETC", "a folder to read in place of /etc") + entry("NO_COLOR", "turns colour off") +
+         ".SH FILES\n" + entry("~/.ibshrc", "runs before the first prompt") +
+         entry("/etc/infiniband-diags/ibdiag.conf", "gives CA, Port, timeout, m_key and sa_key") +
+         entry("/etc/rdma/ib-node-name-map", "names the nodes") + entry("~/.ibsh_history", "holds the history") +
+         ".SH NOTES\n" +
          plain(
              "ibsh has never run on InfiniBand hardware; the manual in share/doc/ibsh says what it was checked "
              "against. It links GNU readline, which is under the GPL.");

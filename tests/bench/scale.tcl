@@ -17,6 +17,15 @@ benchmark "Whole runs on the built-in fabric, the simulator's own time and memor
     }
 }
 
+benchmark "CPU time of `check` on 10,164 hosts that lose MADs, the simulator's own included" {
+    save fabric.net [lab::fat_tree 22 22 21 21]
+    puts [format "%7s %8s %9s" "loss %" "CPU s" MADs]
+    foreach loss {0 5} {
+        lassign [measure {} [list $ibsh --sim=fabric.net -c "ib sim drop $loss; ib check; ib problems; dict get \[ib stats\] sent"]] - cpu
+        puts [format "%7d %8.1f %9d" $loss $cpu [lab::contents output.txt]]
+    }
+}
+
 benchmark "Resident memory of one shell, over commands of both vocabularies, failing ones among them" {
     puts [exec $ibsh --sim [save life.tcl {
         for {set done 5} {$done <= 100000} {incr done 5} {

@@ -8,6 +8,7 @@
 #include "collect/discovery.h"
 #include "collect/settings.h"
 #include "collect/tables.h"
+#include "commands/site_defaults.h"
 #include "firmware/backup.h"
 #include "image/image.h"
 #include "model/diff.h"
@@ -117,6 +118,8 @@ void feed_plan(Bytes bytes) {
   compare(plan, healthy());
 }
 
+void feed_settings(Bytes bytes) { commands::parse_ibdiag_conf(file_of(bytes)); }
+
 void feed_snapshot(Bytes bytes) {
   const model::Fabric fabric = model::read_snapshot(file_of(bytes), readings::catalog());
   use(fabric);
@@ -156,8 +159,8 @@ void feed_replies(Bytes bytes) {
 
 bool feed(std::string_view target, Bytes bytes) {
   static const std::map<std::string_view, void (*)(Bytes)> targets{
-      {"topology", feed_topology}, {"plan", feed_plan},   {"snapshot", feed_snapshot},
-      {"tables", feed_tables},     {"image", feed_image}, {"replies", feed_replies}};
+      {"topology", feed_topology}, {"plan", feed_plan},       {"snapshot", feed_snapshot}, {"tables", feed_tables},
+      {"image", feed_image},       {"replies", feed_replies}, {"settings", feed_settings}};
   try {
     targets.at(target)(bytes);
     return true;

@@ -12,6 +12,7 @@ source $root/tests/support/lab.tcl
 set scratch [exec mktemp -d]
 cd $scratch
 set env(HOME) $scratch
+set env(IBSH_ETC) $scratch/etc
 unset -nocomplain env(NO_COLOR) env(IBSH_M_KEY) env(IBSH_SM_KEY)
 file mkdir unused
 tcltest::configure -verbose {error skip} -tmpdir unused {*}$argv

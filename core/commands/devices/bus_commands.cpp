@@ -92,7 +92,7 @@ Result read_data(Session& session, const Arguments& arguments) {
   });
   if (size % unit_of(Kind) != 0) fail(ErrorKind::value, "the length, {}, is no multiple of 4", counted(size, "byte"));
   std::optional<AtomicFile> file;
-  if (const auto path = arguments.option("file")) file.emplace(replaceable(session, *path));
+  if (const auto path = arguments.option("file")) file.emplace(replaceable(session, arguments, *path, plain_bytes));
   const Bus bus = open_bus(session, Kind, arguments, Purpose::read, address + size);
   const Content data = read_bus(session.engine(), bus, address, size);
   if (!file) return show_data(address, data, unit_of(Kind));
@@ -124,7 +124,7 @@ Result write_data(Session& session, const Arguments& arguments) {
   const Content data = data_in(Kind, arguments);
   const bool verifies = arguments.has("verify");
   const Bus bus = open_bus(session, Kind, arguments, Purpose::change, address + data.size());
-  write_bus(session.engine(), bus, address, data, verifies);
+  write_bus(context_of(session), bus, address, data, verifies);
   return {Record{
       {"address", hex_address(address)}, {"bytes", data.size()}, {"outcome", verifies ? "verified" : "acknowledged"}}};
 }
@@ -151,7 +151,7 @@ std::vector<Command> bus_commands() {
   std::vector<Command> commands{
       {"cpu read",
        {target, {"ADDRESS"}, length},
-       {width, cpu_block, save},
+       {width, cpu_block, save, replace_option},
        "Read from a switch's CPU bus",
        reading,
        "ib cpu read leaf1 0x100 32",
@@ -165,7 +165,7 @@ std::vector<Command> bus_commands() {
        write_data<cpu>},
       {"i2c read",
        {target, {"DEVICE"}, {"ADDRESS"}, length},
-       {port, i2c_block, save},
+       {port, i2c_block, save, replace_option},
        "Read from a device on a switch's I2C bus",
        "DEVICE is its 7-bit address. It returns a list of bytes; without BYTES, of four. The device is asked for a "
        "multiple of four.",
@@ -180,7 +180,7 @@ std::vector<Command> bus_commands() {
        write_data<i2c>},
       {"cr read",
        {target, {"ADDRESS"}, length},
-       {via, mask, save},
+       {via, mask, save, replace_option},
        "Read a chip's configuration space",
        reading,
        "ib cr read leaf1 0xf0014",

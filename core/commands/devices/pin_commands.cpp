@@ -2,7 +2,6 @@
 
 #include "access/transfer.h"
 #include "commands/devices/device_commands.h"
-#include "commands/devices/gpio_warning.h"
 #include "commands/vendor_device.h"
 #include "mgmt/peripherals.h"
 
@@ -43,8 +42,12 @@ Result gpio_write(Session& session, const Arguments& arguments) {
   const auto mask = within("the mask", [&] { return parse_in_range(arguments.words[1], 1, all_ones(64)); });
   const auto data = within("the data", [&] { return parse_number<std::uint64_t>(arguments.words[2]); });
   if ((data & ~mask) != 0) fail(ErrorKind::value, "the data {:#x} has bits outside the mask {:#x}", data, mask);
+  if (!session.is_simulated() && !arguments.has("force")) {
+    fail(ErrorKind::refused,
+         "no real device has confirmed the layout of a GPIO write, so it may set other pins. Add -force to do it "
+         "anyway");
+  }
   const mgmt::Endpoint device = endpoint_of(session, locate(session, arguments.words[0], Purpose::change));
-  before_gpio_write(session);
   return change(session, device, mgmt::write_gpio(device.lid, mask, data), "the GPIO write", [&] {
     const Gpio pins = read_pins(session, device);
     if ((levels_in(pins) & mask) != data)
@@ -93,7 +96,7 @@ std::vector<Command> pin_commands() {
        gpio_read},
       {"gpio write",
        {target, {"MASK"}, {"DATA"}},
-       {},
+       {{"force", "", "send it to a real device"}},
        "Set the GPIO pins in MASK",
        "It fails unless they read back so. The layout of this MAD is unconfirmed.",
        "ib gpio write leaf1 0xff 0x5a",

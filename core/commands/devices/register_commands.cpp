@@ -95,6 +95,8 @@ Result write_register(Session& session, const Arguments& arguments) {
   session.require_writable();
   const Register chosen = register_in(arguments);
   const auto assignments = changes_in(chosen, arguments);
+  if (const auto harm = access::harm_of_writing(chosen.id); harm && !arguments.has(force_option.name))
+    fail(ErrorKind::refused, "writing {} {}. Add -force to do it anyway", chosen.name, *harm);
   return show(
       chosen,
       register_at(session, arguments.words[0], Purpose::change, chosen).write(assignments, arguments.has("no-read")));
@@ -148,7 +150,8 @@ std::vector<Command> register_commands() {
        {target, {"REGISTER"}, {"FIELD VALUE", Parameter::Kind::text, Count::at_least_one}},
        {size,
         {"index", "PAIRS", "the indexes that are given by place, with their values"},
-        {"no-read", "", "start from zeros and do not read back: for a register that gives an order"}},
+        {"no-read", "", "start from zeros and do not read back: for a register that gives an order"},
+        force_option},
        "Change fields of an access register",
        "It reads the register, writes it once with these fields changed, and fails unless they read back so.",
        "ib reg write leaf1 mtmp sensor_index 1 temperature_threshold_hi 800",

@@ -76,7 +76,7 @@ std::uint64_t stream(Session& session, const std::string& path, integrity::Hando
 
 Result rewrite(Session& session, const Domain& from, const Domain& to, const Arguments& arguments) {
   const std::string& input = arguments.words[arguments.words.size() - 2];
-  AtomicFile output(replaceable(session, arguments.words.back()));
+  AtomicFile output(replaceable(session, arguments, arguments.words.back(), plain_bytes));
   try {
     const std::uint64_t size = stream(session, input, {from, to, [&](auto bytes) { output.write(bytes); }});
     output.commit();
@@ -127,10 +127,10 @@ std::vector<Command> signature_commands() {
   return {
       {"sig insert",
        {{"DOMAIN"}, input, output},
-       {},
+       {replace_option},
        "Add a signature after each block of a file",
        domains,
-       "ib sig insert dif image.bin image.dif",
+       "ib sig insert dif,ref_tag=7 image.bin tagged.dif",
        insert},
       {"sig check",
        {{"DOMAIN"}, input},
@@ -141,14 +141,14 @@ std::vector<Command> signature_commands() {
        check},
       {"sig strip",
        {{"DOMAIN"}, input, output},
-       {},
+       {replace_option},
        "Check a file's signatures and remove them",
        domains,
-       "ib sig strip dif image.dif image.bin",
+       "ib sig strip dif image.dif plain.bin",
        strip},
       {"sig convert",
        {{"FROM"}, {"TO"}, input, output},
-       {},
+       {replace_option},
        "Check one domain's signatures and write another's",
        domains,
        "ib sig convert dif crc32,block=4096 image.dif image.crc",

@@ -23,8 +23,8 @@ std::vector<Command> check_commands() {
       "The codes are " +
       join(checks::built_in_codes(), ", ") + ".";
   std::vector<Option> options = checkup_options();
-  options.insert(options.end(), {{"only", "CODES", "run only these checks, separated by commas"},
-                                 {"skip", "CODES", "leave out these checks"}});
+  options.insert(options.end(), {{"only", "CODES", "run only these checks, separated by commas", true},
+                                 {"skip", "CODES", "leave out these checks", true}});
   return {{"check", {}, options, "Say what is wrong with the fabric", details, "ib check -expect 4xHDR", check}};
 }
 

@@ -18,10 +18,11 @@ using Codes = std::set<std::string, std::less<>>;
 
 Codes codes_in(const Arguments& arguments, std::string_view option, std::span<const std::string> known) {
   Codes codes;
-  const auto text = arguments.option(option);
-  if (!text) return codes;
-  for (const std::string_view word : split_list(*text)) codes.insert(checks::known_code(word, known));
-  if (codes.empty() && option == "only") fail(ErrorKind::usage, "-only needs at least one code");
+  for (const std::string& text : arguments.values(option)) {
+    for (const std::string_view word : split_list(text)) codes.insert(checks::known_code(word, known));
+  }
+  if (codes.empty() && option == "only" && arguments.has(option))
+    fail(ErrorKind::usage, "-only needs at least one code");
   return codes;
 }
 
@@ -38,8 +39,8 @@ struct Plan {
     if (arguments.has("interval") && (arguments.has("since") || arguments.has("from")))
       fail(ErrorKind::usage, "-interval reads the fabric twice, so it does not go with -since or -from");
     std::vector<std::string> codes = checks::built_in_codes();
-    if (const auto path = arguments.option("site"))
-      std::ranges::copy(site.emplace(session, *path).codes(), std::back_inserter(codes));
+    if (arguments.has("site"))
+      std::ranges::copy(site.emplace(session, arguments.values("site")).codes(), std::back_inserter(codes));
     options.skipped = codes_in(arguments, "skip", codes);
     const Codes only = codes_in(arguments, "only", codes);
     for (const std::string& code : codes) {
@@ -52,7 +53,7 @@ struct Plan {
     if (const auto rate = arguments.option("expect")) options.expected = wire::parse_rate(*rate);
     if (const auto path = arguments.option("thresholds"))
       options.thresholds = checks::read_thresholds(TextFile::read(*path));
-    if (const auto path = arguments.option("silence")) silence = checks::Silence(TextFile::read(*path), codes);
+    for (const std::string& path : arguments.values("silence")) silence.add(TextFile::read(path), codes);
     interval = interval_in(arguments, 0.001, 86400);
     if (const auto path = arguments.option("since")) baseline = load_baseline(session, *path);
   }
@@ -105,8 +106,8 @@ std::vector<Option> checkup_options() {
           {"since", "SNAPSHOT", "judge only what the counters have counted since this snapshot"},
           {"thresholds", "FILE", "the highest counts to let pass, in ibqueryerrors' format"},
           {"qos", "", "check SL2VL and VL arbitration too, which costs a MAD per pair of switch ports"},
-          {"silence", "FILE", "leave out known findings: on each line a code or *, and a node or port"},
-          {"site", "FILE", "run the site's own checks too, from a Tcl file of `check CODE {BODY}`"},
+          {"silence", "FILE", "leave out known findings: on each line a code or *, and a node or port", true},
+          {"site", "FILE", "run the site's own checks too, from a Tcl file of `check CODE {BODY}`", true},
           from_option};
 }
 

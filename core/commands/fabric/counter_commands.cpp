@@ -35,7 +35,12 @@ Record counter_summary(const std::string& name, PortNumber port, const readings:
 Result counters(Session& session, const Arguments& arguments) {
   const bool clears = arguments.has("clear");
   if (clears && arguments.has(from_option.name)) fail(ErrorKind::usage, "-clear does not go with -from");
+  if (arguments.has("all") && !arguments.words.empty()) fail(ErrorKind::usage, "give either targets or -all");
   if (clears) session.require_writable();
+  // A script's list of targets may have come out empty.
+  if (clears && arguments.words.empty() && !arguments.has("all"))
+    fail(ErrorKind::usage, "-clear needs a target, or -all for every port of the fabric");
+  if (clears && arguments.words.empty()) session.command_sweep();
   Survey surveyed =
       survey(session, arguments, arguments.words, {Counters::topic}, {clears ? Purpose::change : Purpose::read});
   const model::Fabric& fabric = surveyed.fabric;
@@ -66,7 +71,9 @@ std::vector<Command> counter_commands() {
   return {
       {"counters",
        {{"TARGET", Parameter::Kind::target, Parameter::Count::any}},
-       {{"clear", "", "after reading them, clear them for every user of the fabric"}, from_option},
+       {{"clear", "", "after reading them, clear them for every user of the fabric"},
+        {"all", "", "every linked port: without a target, -clear needs this"},
+        from_option},
        "Read the counters of the targets, or of every linked port",
        "They are 64-bit where the device offers that, and data is in bytes. A counter that has stuck at its maximum "
        "is listed under `saturated`, and shown as >= in a table. A table of several ports names only the errors "

@@ -11,16 +11,18 @@
 namespace ibsh::commands {
 namespace {
 
-void save(const Session& session, const std::string& path, std::string_view text) {
-  OutputFile file(session, path);
+void save(const Session& session, const Arguments& arguments, const FileKind& kind, std::string_view text) {
+  OutputFile file(session, arguments, arguments.words[0], kind);
   file.write(text);
   file.commit();
 }
 
 /// Writes `text` to the command's FILE, or without one returns it.
-Result deliver(const Session& session, const Arguments& arguments, std::string text, std::vector<Problem> problems) {
+Result deliver(const Session& session, const Arguments& arguments, const FileKind& kind, std::string text,
+               std::vector<Problem> problems) {
   if (!arguments.words.empty()) {
-    save(session, arguments.words[0], text);
+    require_nothing_lost(arguments.words[0], kind, problems);
+    save(session, arguments, kind, text);
     return {{}, std::move(problems)};
   }
   // Whoever prints it ends the last line.
@@ -29,11 +31,11 @@ Result deliver(const Session& session, const Arguments& arguments, std::string t
 }
 
 /// Before the sweep, which may be long.
-void check_destination(const Session& session, const Arguments& arguments) {
+void check_destination(const Session& session, const Arguments& arguments, const FileKind& kind) {
   if (arguments.words.empty()) return;
   const std::string& path = arguments.words[0];
   require_no_input(path, arguments, {"from", "since", "silence", "thresholds", "site"});
-  const OutputFile trial(session, path);
+  const OutputFile trial(session, arguments, path, kind);
 }
 
 Result export_fabric(Session& session, const Arguments& arguments) {
@@ -43,11 +45,12 @@ Result export_fabric(Session& session, const Arguments& arguments) {
       lowercase(arguments.option("as").value_or(suffix == ".dot" || suffix == ".gv" ? "dot" : "ibnetdiscover"));
   if (kind != "dot" && kind != "ibnetdiscover")
     fail(ErrorKind::usage, "-as: {} is neither ibnetdiscover nor dot", quote(kind));
-  check_destination(session, arguments);
+  const FileKind& file_kind = kind == "dot" ? graph_file : topology_file;
+  check_destination(session, arguments, file_kind);
   model::Fabric fabric = fabric_for(session, arguments, {});
   fabric.unread.clear();
-  return deliver(session, arguments, kind == "dot" ? report::to_dot(fabric) : report::to_ibnetdiscover(fabric),
-                 problems_in(fabric));
+  return deliver(session, arguments, file_kind,
+                 kind == "dot" ? report::to_dot(fabric) : report::to_ibnetdiscover(fabric), problems_in(fabric));
 }
 
 /// The metrics of one source. If it fails they say so, for a file left as it was would go on looking healthy.
@@ -64,13 +67,11 @@ std::string metrics_of(Read read, Write write, std::vector<Error>& failures) {
 }
 
 Result metrics(Session& session, const Arguments& arguments) {
-  const auto only = arguments.option("only");
-  if (only && only != "fabric" && only != "host")
-    fail(ErrorKind::usage, "-only: {} is neither fabric nor host", quote(*only));
+  const std::vector<std::string> only = arguments.values("only");
   const bool is_elsewhere = session.is_simulated() || arguments.has(from_option.name);
-  const bool wants_host = only ? only == "host" : !is_elsewhere || arguments.has("root");
-  const bool wants_fabric = only != "host";
-  check_destination(session, arguments);
+  const bool wants_host = only.empty() ? !is_elsewhere || arguments.has("root") : std::ranges::count(only, "host") > 0;
+  const bool wants_fabric = only.empty() || std::ranges::count(only, "fabric") > 0;
+  check_destination(session, arguments, metrics_file);
 
   std::vector<Problem> problems;
   const auto the_fabric = [&] {
@@ -87,13 +88,13 @@ Result metrics(Session& session, const Arguments& arguments) {
   std::string text = wants_fabric ? metrics_of(the_fabric, report::fabric_metrics, failures) : "";
   if (wants_host) text += metrics_of(the_host, report::host_metrics, failures);
   for (const Error& failure : failures) problems.push_back({.message = failure.what()});
-  Result result = deliver(session, arguments, std::move(text), std::move(problems));
+  Result result = deliver(session, arguments, metrics_file, std::move(text), std::move(problems));
   if (failures.size() == (wants_fabric && wants_host ? 2 : 1)) throw Error(failures.front());
   return result;
 }
 
 Result write_report(Session& session, const Arguments& arguments) {
-  check_destination(session, arguments);
+  check_destination(session, arguments, report_file);
   const Checkup checkup = run_checkup(session, arguments);
   const model::Fabric& fabric = checkup.fabric;
   const auto& findings = checkup.findings;
@@ -102,7 +103,7 @@ Result write_report(Session& session, const Arguments& arguments) {
       path ? "From " + std::filesystem::path(*path).filename().string()
            : fmt::format("{} {}", session.is_simulated() ? "Simulated, and seen from" : "Seen from",
                          fabric.label(fabric.origin));
-  save(session, arguments.words[0], report::to_html(fabric, findings, source, join(checkup.caveats, " ")));
+  save(session, arguments, report_file, report::to_html(fabric, findings, source, join(checkup.caveats, " ")));
   const auto count = [&](checks::Severity severity) {
     return static_cast<std::size_t>(std::ranges::count(findings, severity, &checks::Finding::severity));
   };
@@ -117,20 +118,25 @@ Result write_report(Session& session, const Arguments& arguments) {
 }  // namespace
 
 std::vector<Command> report_commands() {
+  std::vector<Option> report_options = checkup_options();
+  report_options.push_back(replace_option);
   const Parameter optional_file{"FILE", Parameter::Kind::text, Parameter::Count::optional};
   return {
       {"export",
        {optional_file},
-       {{"as", "ibnetdiscover|dot", "the format; by default dot for a FILE that ends in .dot or .gv"}, from_option},
+       {{"as", "ibnetdiscover|dot", "the format; by default dot for a FILE that ends in .dot or .gv"},
+        from_option,
+        replace_option},
        "Write the topology as ibnetdiscover does, or for Graphviz",
        "ibsim, --sim=, -from and `ib diff` all read the first format. Without FILE it returns the text.",
        "ib export fabric.dot",
        export_fabric},
       {"metrics",
        {optional_file},
-       {{"only", "fabric|host", "leave the other out; for the host, no MAD is sent"},
+       {{"only", "fabric|host", "leave the other out; for the host, no MAD is sent", true},
         {"root", "DIR", "read a copy of /sys or /sys/class/infiniband"},
-        from_option},
+        from_option,
+        replace_option},
        "Write the readings and findings of the fabric, and this host's counters, for Prometheus",
        "FILE is replaced in one step, as the textfile collector needs; without FILE it returns the text. What is "
        "unknown has no sample, and ibsh_fabric_up and ibsh_host_up tell whether each could be read. With --sim or "
@@ -140,7 +146,7 @@ std::vector<Command> report_commands() {
        metrics},
       {"report",
        {{"FILE"}},
-       checkup_options(),
+       report_options,
        "Check the fabric, and write one HTML page to attach to a ticket",
        "It has the findings of `ib check`, a picture by tiers with the bad links marked, and tables of links and "
        "nodes. It needs no other file and no network.",

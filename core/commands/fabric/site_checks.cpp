@@ -50,34 +50,44 @@ Finding make_finding(const model::Fabric& fabric, const std::string& code, const
   return finding;
 }
 
+void run_site_check(SiteScript& script, const std::string& code, const model::Fabric& fabric,
+                    std::vector<Finding>& out) {
+  try {
+    script.run(code, [&](const std::vector<std::string>& words) { out.push_back(make_finding(fabric, code, words)); });
+  } catch (const Error& error) {
+    if (error.kind() == ErrorKind::interrupted) throw;
+    out.push_back({Severity::warning,
+                   "incomplete",
+                   {},
+                   {},
+                   fmt::format("the site check {} failed: {}", code, printable(error.what())),
+                   "mend it; what could not be read has no key in a row, so use `dict exists`"});
+  }
+}
+
 }  // namespace
 
-SiteChecks::SiteChecks(Session& session, const std::string& path) {
-  const TextFile file = TextFile::read(path);
-  script_ = within(file.name, [&] { return session.load_site_script(file); });
-  codes_ = script_->codes();
-  if (codes_.empty()) fail(ErrorKind::file, "{} declares no check: write `check CODE {{BODY}}`", file.name);
-  for (const std::string& code : checks::built_in_codes()) {
-    if (std::ranges::count(codes_, code) > 0)
-      fail(ErrorKind::file, "{}: {} is the code of a built-in check", file.name, code);
+SiteChecks::SiteChecks(Session& session, std::span<const std::string> paths) {
+  const std::vector<std::string> built_in = checks::built_in_codes();
+  for (const std::string& path : paths) {
+    const TextFile file = TextFile::read(path);
+    scripts_.push_back(within(file.name, [&] { return session.load_site_script(file); }));
+    const std::vector<std::string> declared = scripts_.back()->codes();
+    if (declared.empty()) fail(ErrorKind::file, "{} declares no check: write `check CODE {{BODY}}`", file.name);
+    for (const std::string& code : declared) {
+      if (std::ranges::count(built_in, code) > 0)
+        fail(ErrorKind::file, "{}: {} is the code of a built-in check", file.name, code);
+      if (std::ranges::count(codes_, code) == 0) codes_.push_back(code);
+    }
   }
 }
 
 void SiteChecks::run(const model::Fabric& fabric, const checks::Options& options, std::vector<Finding>& out) const {
-  script_->show(facts_of(fabric));
-  for (const std::string& code : codes_) {
-    if (options.skipped.contains(code)) continue;
-    try {
-      script_->run(code,
-                   [&](const std::vector<std::string>& words) { out.push_back(make_finding(fabric, code, words)); });
-    } catch (const Error& error) {
-      if (error.kind() == ErrorKind::interrupted) throw;
-      out.push_back({Severity::warning,
-                     "incomplete",
-                     {},
-                     {},
-                     fmt::format("the site check {} failed: {}", code, printable(error.what())),
-                     "mend it; what could not be read has no key in a row, so use `dict exists`"});
+  const Record facts = facts_of(fabric);
+  for (const auto& script : scripts_) {
+    script->show(facts);
+    for (const std::string& code : script->codes()) {
+      if (!options.skipped.contains(code)) run_site_check(*script, code, fabric, out);
     }
   }
   std::ranges::stable_sort(out, {}, &Finding::severity);

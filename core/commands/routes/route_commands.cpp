@@ -1,5 +1,6 @@
 #include "checks/family.h"
 #include "commands/fabric/finding_rows.h"
+#include "commands/output_file.h"
 #include "commands/routes/route_load.h"
 #include "commands/routes/route_source.h"
 #include "commands/routes/route_tables.h"
@@ -54,7 +55,7 @@ std::vector<Command> route_commands() {
        verify},
       {"routes dump",
        {},
-       {{"multicast", "", "the multicast tables too"}, output_option, tables_option, from_option},
+       {{"multicast", "", "the multicast tables too"}, output_option, replace_option, tables_option, from_option},
        "Show every switch's forwarding table",
        "The text is ibroute's, which OpenSM's `file` engine loads if it has no multicast tables. Scripts get a row per "
        "switch, whose `lft` holds the out ports by LID, 255 for none.",
@@ -85,6 +86,7 @@ std::vector<Command> route_commands() {
         {"multicast", "", "the trees too, for the groups that the switches serve now"},
         {"compare", "", "say where the switches' tables differ from the plan"},
         output_option,
+        replace_option,
         tables_option,
         from_option},
        "Work out the tables of OpenSM's min-hop engine",
@@ -98,6 +100,7 @@ std::vector<Command> route_commands() {
         shifting_option,
         scatter_option,
         output_option,
+        replace_option,
         tables_option,
         from_option},
        "Say what losing cables or switches would do",

@@ -117,7 +117,7 @@ Result show_whatif(Session& session, const Arguments& arguments) {
   const routing::MinHopOptions options = min_hop_options(arguments);
   const Fabric fabric = routed_fabric(session, arguments, {Topic::routes, Topic::managers});
   const routing::Outage outage = predict_outage(fabric, routing::losses_for(fabric, arguments.words), options);
-  if (const auto path = arguments.option(output_option.name)) write_table_file(session, *path, outage.after, false);
+  write_table_file(session, arguments, outage.after);
 
   const LoadReport after(outage.after, report::tiers_of(fabric));
   const std::vector<std::string> cut_off = diagnosis::labels_of(fabric, outage.cut_off);

@@ -43,13 +43,15 @@ void check_output(const Session& session, const Arguments& arguments) {
   const auto path = arguments.option(output_option.name);
   if (!path) return;
   require_no_input(*path, arguments, {from_option.name, tables_option.name});
-  const OutputFile trial(session, *path);
+  const OutputFile trial(session, arguments, *path, table_file);
 }
 
-void write_table_file(const Session& session, const std::string& path, const model::Fabric& fabric,
-                      bool with_multicast) {
-  OutputFile file(session, path);
-  write_tables(fabric, with_multicast, [&](std::string_view text) { file.write(text); });
+void write_table_file(const Session& session, const Arguments& arguments, const model::Fabric& fabric) {
+  const auto path = arguments.option(output_option.name);
+  if (!path) return;
+  require_nothing_lost(*path, table_file, problems_in(fabric));
+  OutputFile file(session, arguments, *path, table_file);
+  write_tables(fabric, arguments.has("multicast"), [&](std::string_view text) { file.write(text); });
   file.commit();
 }
 

@@ -26,7 +26,7 @@ routing::MinHopOptions min_hop_options(const Arguments& arguments);
 
 /// Fails, before a sweep is spent, if -output cannot be written or names one of the command's inputs.
 void check_output(const Session& session, const Arguments& arguments);
-void write_table_file(const Session& session, const std::string& path, const model::Fabric& fabric,
-                      bool with_multicast);
+/// Writes the -output file, if there is one.
+void write_table_file(const Session& session, const Arguments& arguments, const model::Fabric& fabric);
 
 }  // namespace ibsh::commands

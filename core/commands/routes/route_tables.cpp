@@ -46,7 +46,7 @@ Result present(const Session& session, const Fabric& fabric, const Arguments& ar
   const bool with_multicast = arguments.has("multicast");
   Result result{.problems = problems_in(fabric)};
   if (const auto path = arguments.option(output_option.name)) {
-    write_table_file(session, *path, fabric, with_multicast);
+    write_table_file(session, arguments, fabric);
     result.value = Record{
         {"file", printable(*path)}, {"switches", switches_in(fabric).size()}, {"partial", !result.problems.empty()}};
     return result;
@@ -129,7 +129,7 @@ Result plan_routes(Session& session, const Arguments& arguments) {
   Fabric planned = live;
   route_min_hop(planned, options, with_multicast ? routing::groups_of(live) : routing::Groups());
   if (!arguments.has("compare")) return present(session, planned, arguments);
-  if (const auto path = arguments.option(output_option.name)) write_table_file(session, *path, planned, with_multicast);
+  write_table_file(session, arguments, planned);
   return compare(live, planned, with_multicast);
 }
 

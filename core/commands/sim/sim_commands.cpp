@@ -114,7 +114,7 @@ Result make_image(Session& session, const Arguments& arguments) {
   image::Recipe recipe{board.psid, *version, board.hardware_id};
   if (const auto size = arguments.option("size"))
     recipe.boot_size = parse_size(*size, image::Recipe::smallest_size, image::Recipe::largest_size) / 4 * 4;
-  AtomicFile file(replaceable(session, arguments.words[0]));
+  AtomicFile file(replaceable(session, arguments.words[0], made_up_image_file));
   file.write(image::make_up(recipe));
   file.commit();
   return {};

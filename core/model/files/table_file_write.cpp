@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
+#include "base/stop_point.h"
 #include "model/files/table_file.h"
 #include "model/forwarding.h"
 #include "model/lid_owners.h"
-#include "base/stop_point.h"
 
 namespace ibsh::model {
 namespace {
@@ -86,6 +86,7 @@ void write_tables(const Fabric& fabric, bool with_multicast, const std::function
     write(unicast_text(fabric.nodes[id], destinations));
     if (with_multicast) write(multicast_text(fabric.nodes[id]));
   }
+  if (!fabric.gaps.empty()) write("# incomplete: part of the fabric was not read, so switches may be missing\n");
 }
 
 }  // namespace ibsh::model

@@ -24,7 +24,8 @@ TEST_P(Corpus, SeedsAreAcceptedAndNothingCrashes) {
   EXPECT_GT(seeds, 0);
 }
 
-INSTANTIATE_TEST_SUITE_P(All, Corpus, testing::Values("topology", "plan", "snapshot", "tables", "image", "replies"));
+INSTANTIATE_TEST_SUITE_P(All, Corpus,
+                         testing::Values("topology", "plan", "snapshot", "tables", "image", "replies", "settings"));
 
 }  // namespace
 }  // namespace ibsh
