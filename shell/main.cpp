@@ -1,15 +1,19 @@
 #include <unistd.h>
 
+#include <cerrno>
 #include <clocale>
 #include <csignal>
 
 #include "base/text.h"
 #include "commands/dispatch.h"
+#include "commands/old_tools.h"
+#include "commands/site_defaults.h"
 #include "shell/interrupts.h"
 #include "shell/options.h"
 #include "shell/repl.h"
 #include "shell/terminal_input.h"
 #include "swig/package.h"
+#include "swig/unseen_problems.h"
 
 namespace ibsh::shell {
 namespace {
@@ -69,7 +73,7 @@ void set_arguments(Tcl_Interp* interp, const std::string& program, std::span<con
   set("tcl_interactive", is_interactive);
 }
 
-/// Runs each command as soon as it is whole, and stops at the first error.
+/// Runs each command as soon as it is whole, and stops at the first error. It prints the last result, as -c does.
 Ending run_standard_input(Evaluator& evaluator) {
   std::string command;
   for (;;) {
@@ -79,16 +83,60 @@ Ending run_standard_input(Evaluator& evaluator) {
     if (interrupts::happened()) return Ending::interrupted;
     command += tcl::text_of(line.get()) + '\n';
     if (has_line && Tcl_CommandComplete(command.c_str()) == 0) continue;
-    const Ending ending = evaluator.run(tcl::make_text(std::exchange(command, {})));
-    if (!has_line || ending != Ending::complete) return ending;
+    // Evaluating a blank line or a comment would empty the result.
+    const bool is_idle = trim(command).empty() || trim(command).starts_with('#');
+    const Ending ending = is_idle ? Ending::complete : evaluator.run(tcl::make_text(command));
+    if (ending != Ending::complete) return ending;
+    if (!has_line) return evaluator.print_result();
+    command.clear();
   }
+}
+
+/// The session refers to it until Tcl's exit handlers have run.
+Console& process_console() {
+  static Console console;
+  return console;
+}
+
+/// Tcl's exit procedure carries no data.
+const commands::Session* running_session = nullptr;
+
+/// Takes the place of Tcl's exit, so that a script's own `exit 0` cannot hide what was missed either.
+[[noreturn]] void exit_script(ClientData asked_for) {
+  auto status = static_cast<int>(reinterpret_cast<std::intptr_t>(asked_for));
+  Tcl_SetExitProc(nullptr);
+  const auto object = [&](std::string_view message) {
+    process_console().error(message);
+    if (status == 0) status = exit_attention;
+  };
+  Tcl_Channel out = Tcl_GetStdChannel(TCL_STDOUT);
+  if (out != nullptr && Tcl_Flush(out) != TCL_OK && status == 0 && Tcl_GetErrno() != EPIPE)
+    object("cannot write the output: " + describe_errno(Tcl_GetErrno()));
+  const auto missed = tcl::UnseenProblems::of_process().describe();
+  if (missed && status < exit_after_signal) object(*missed);
+  if (const auto failure = running_session->capture_failure()) object("the capture is incomplete: " + *failure);
+  interrupts::end_if_put_off();
+  Tcl_Exit(status);
 }
 
 void require_script(const std::string& path) {
   if (access(path.c_str(), F_OK) == 0) return;
+  if (const auto advice = commands::advice_on_old_tool(path, "ibsh")) throw Error(ErrorKind::usage, *advice);
   const std::string near = suggest(path, commands::command_words());
   fail(ErrorKind::usage, "{} is neither a command nor a script{}", quote(path),
        near.empty() ? "; `ibsh --help` lists the commands" : near);
+}
+
+/// After the script's name they would be its own arguments, and it would run unguarded on the real fabric.
+void require_guards_in_front(const Options& options) {
+  if (options.were_ended) return;
+  for (const std::string& word : options.operands) {
+    const bool is_lost = (word == "--read-only" && !options.session.engine.read_only) ||
+                         ((word == "--sim" || word.starts_with("--sim=")) && !options.session.simulate);
+    if (!is_lost) continue;
+    fail(ErrorKind::usage, "{} has no effect here: put it first. If it is meant for the script, put -- before that",
+         quote(word));
+  }
 }
 
 int run(const Options& options, const char* program, Console& console) {
@@ -98,17 +146,24 @@ int run(const Options& options, const char* program, Console& console) {
   const bool is_script = has_operand && !is_command;
   const bool is_repl = !options.code && operands.empty() && isatty(STDIN_FILENO) != 0;
   if (is_script) require_script(operands[0]);
+  if (!is_command) require_guards_in_front(options);
 
-  Tcl_Interp* interp = make_interpreter(std::make_shared<commands::Session>(options.session, console));
+  commands::SessionOptions session = options.session;
+  if (!session.node_name_map) session.node_name_map = commands::site_name_map(console);
+  if (session.node_name_map == "") session.node_name_map.reset();
+  Tcl_Interp* interp = make_interpreter(std::make_shared<commands::Session>(std::move(session), console));
   set_arguments(interp, is_script ? operands[0] : program, std::span(operands).subspan(is_script ? 1 : 0), is_repl);
   interrupts::install(interp, console, is_repl ? interrupts::Mode::prompt : interrupts::Mode::batch);
   make_terminal_input_interruptible(interp);
+  Tcl_ResetResult(interp);
   Evaluator evaluator(interp, console, options.format);
 
   if (is_repl) {
     run_repl(evaluator, banner(options.session), options.session.simulate ? "ibsh(sim)> " : "ibsh> ");
     return 0;
   }
+  running_session = tcl::Context::of(interp).session.get();
+  Tcl_SetExitProc(exit_script);
   if (is_command) {
     // Tcl's `help` knows ibis's commands too. As a list, its arguments are never read as Tcl.
     const Ending ending =
@@ -127,8 +182,7 @@ int main(int argc, char** argv) {
   using namespace ibsh::shell;
   Tcl_FindExecutable(argv[0]);
   std::setlocale(LC_CTYPE, "");
-  // The session refers to it until Tcl's exit handlers have run.
-  static Console console;
+  Console& console = process_console();
   int status = 0;
   try {
     const Options options = parse_options(argc, argv);

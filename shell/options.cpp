@@ -3,9 +3,12 @@
 #include <getopt.h>
 
 #include <cstdlib>
+#include <set>
 
 #include "base/text.h"
 #include "commands/dispatch.h"
+#include "commands/site_defaults.h"
+#include "shell/secrets.h"
 
 namespace ibsh::shell {
 namespace {
@@ -22,11 +25,17 @@ struct Flag {
   void (*apply)(Options&, const char* value);
 };
 
+/// A second script, device or file must not silently take the place of the first.
+void set_once(std::optional<std::string>& setting, const char* value) {
+  if (setting && setting != value) fail(ErrorKind::usage, "it is given twice, and takes one value");
+  setting = value;
+}
+
 constexpr std::array flags{
     Flag{"command", 'c', required_argument, "TCL", "evaluate this, and print the result",
-         [](Options& o, const char* value) { o.code = value; }},
+         [](Options& o, const char* value) { set_once(o.code, value); }},
     Flag{"Ca", 'C', required_argument, "DEVICE", "use this local device",
-         [](Options& o, const char* value) { o.session.port.device = value; }},
+         [](Options& o, const char* value) { set_once(o.session.port.device, value); }},
     Flag{"Port", 'P', required_argument, "PORT", "use this local port",
          [](Options& o, const char* value) { o.session.port.number = parse_number<PortNumber>(value); }},
     Flag{"timeout", 't', required_argument, "MS", "wait this long for each reply (500)",
@@ -38,13 +47,17 @@ constexpr std::array flags{
          [](Options& o, const char* value) {
            o.session.engine.retries = static_cast<unsigned>(parse_in_range(value, 0, 100));
          }},
-    Flag{"window", 0, required_argument, "N", "keep this many SMPs in flight (8)",
-         [](Options& o, const char* value) { o.session.engine.smp_window = parse_in_range(value, 1, widest_window); }},
-    Flag{"node-name-map", 0, required_argument, "FILE", "name nodes from this file",
-         [](Options& o, const char* value) { o.session.node_name_map = value; }},
+    Flag{"window", 0, required_argument, "N", "never have more MADs in flight (8 SMPs and 128 others)",
+         [](Options& o, const char* value) {
+           o.session.engine.total_window = o.session.engine.smp_window = parse_in_range(value, 1, widest_window);
+         }},
+    Flag{"node-name-map", 0, required_argument, "FILE", "name nodes from this file (/etc/rdma/ib-node-name-map)",
+         [](Options& o, const char* value) { set_once(o.session.node_name_map, value); }},
+    Flag{"config", 'z', required_argument, "FILE", "take defaults from this file (/etc/infiniband-diags/ibdiag.conf)",
+         [](Options& o, const char* value) { set_once(o.config, value); }},
     Flag{"m-key", 0, required_argument, "KEY", "the M_Key; IBSH_M_KEY keeps it out of `ps`",
          [](Options& o, const char* value) { o.session.keys.m_key = parse_key(value); }},
-    Flag{"m-key-dir", 0, required_argument, "DIR", "an M_Key per port, from OpenSM's guid2mkey and neighbors in DIR",
+    Flag{"m-key-dir", 0, required_argument, "DIR", "each port's own M, VS, CC and PM keys, from OpenSM's files in DIR",
          [](Options& o, const char* value) { o.session.keys.read_opensm_cache(value); }},
     Flag{"v-key", 0, required_argument, "KEY", "the key for vendor MADs",
          [](Options& o, const char* value) { o.session.keys.vendor_key = parse_key(value); }},
@@ -52,16 +65,18 @@ constexpr std::array flags{
          [](Options& o, const char* value) { o.session.sm_key = parse_key(value); }},
     Flag{"cc-key", 0, required_argument, "KEY", "the key for congestion control",
          [](Options& o, const char* value) { o.session.keys.cc_key = parse_key(value); }},
+    Flag{"pm-key", 0, required_argument, "KEY", "the key for counters",
+         [](Options& o, const char* value) { o.session.keys.pm_key = parse_key(value); }},
     Flag{"format", 0, required_argument, "table|json|csv", "how results are printed",
          [](Options& o, const char* value) { o.format = parse_format(value); }},
     Flag{"read-only", 0, no_argument, "", "refuse whatever would change a device",
          [](Options& o, const char* /*value*/) { o.session.engine.read_only = true; }},
     Flag{"pcap", 0, required_argument, "FILE", "record all MADs for Wireshark, without their keys",
-         [](Options& o, const char* value) { o.session.capture = value; }},
+         [](Options& o, const char* value) { set_once(o.session.capture, value); }},
     Flag{"sim", 0, optional_argument, "FILE", "use a simulated fabric: the demo, a topology file or a snapshot",
          [](Options& o, const char* value) {
            o.session.simulate = true;
-           if (value != nullptr) o.session.topology = value;
+           if (value != nullptr) set_once(o.session.topology, value);
          }},
     Flag{"help", 'h', no_argument, "", "show this", [](Options& o, const char* /*value*/) { o.wants_help = true; }},
     Flag{"version", 'V', no_argument, "", "show the version",
@@ -73,10 +88,29 @@ int code_of(const Flag& flag) {
   return flag.letter != 0 ? flag.letter : past_letters + static_cast<int>(&flag - flags.data());
 }
 
-std::uint64_t key_in_environment(const char* variable) {
+std::optional<std::uint64_t> key_in_environment(const char* variable) {
   const char* key = std::getenv(variable);
-  return key == nullptr || *key == '\0' ? 0 : within(variable, [key] { return parse_key(key); });
+  if (key == nullptr || *key == '\0') return std::nullopt;
+  return within(variable, [key] { return parse_key(key); });
 }
+
+using GivenFlags = std::set<std::string_view>;
+
+/// The site's own file speaks of the real fabric, so a simulated one does without it.
+void fill_in_defaults(Options& options, const GivenFlags& given) {
+  commands::SessionOptions& session = options.session;
+  if (options.wants_help || options.wants_version || (session.simulate && !options.config)) return;
+  const commands::SessionOptions site =
+      options.config ? commands::parse_ibdiag_conf(TextFile::read(*options.config)) : commands::site_options();
+  if (!given.contains("Ca")) session.port.device = site.port.device;
+  if (!given.contains("Port")) session.port.number = site.port.number;
+  if (!given.contains("timeout")) session.engine.timeout = site.engine.timeout;
+  if (!given.contains("m-key")) session.keys.m_key = site.keys.m_key;
+  if (!given.contains("sm-key")) session.sm_key = site.sm_key;
+}
+
+/// Every user of the host can read a process's arguments.
+void hide_from_ps(char* argument) { std::fill_n(argument, std::string_view(argument).size(), '*'); }
 
 /// What follows an = is left out, since it may be a key.
 [[noreturn]] void fail_bad_flag(std::string_view word, bool lacks_value) {
@@ -95,8 +129,13 @@ std::uint64_t key_in_environment(const char* variable) {
 
 Options parse_options(int argc, char** argv) {
   Options options;
-  options.session.keys.m_key = key_in_environment("IBSH_M_KEY");
-  options.session.sm_key = key_in_environment("IBSH_SM_KEY");
+  GivenFlags given;
+  for (const auto& [variable, flag, key] : {std::tuple("IBSH_M_KEY", "m-key", &options.session.keys.m_key),
+                                            std::tuple("IBSH_SM_KEY", "sm-key", &options.session.sm_key)}) {
+    const auto value = key_in_environment(variable);
+    *key = value.value_or(0);
+    if (value) given.insert(flag);
+  }
   std::string letters = "+:";
   std::vector<option> long_options;
   for (const Flag& flag : flags) {
@@ -107,13 +146,23 @@ Options parse_options(int argc, char** argv) {
   for (;;) {
     const char* const word = argv[optind];
     const int code = getopt_long(argc, argv, letters.c_str(), long_options.data(), nullptr);
+    options.were_ended = word != nullptr && std::string_view(word) == "--";
     if (code == -1) break;
     const auto* flag = std::ranges::find(flags, code, code_of);
     if (flag == flags.end()) fail_bad_flag(word, code == ':');
     within(flag->letter != 0 ? fmt::format("-{}", flag->letter) : fmt::format("--{}", flag->name),
            [&] { flag->apply(options, optarg); });
+    given.insert(flag->name);
+    if (optarg != nullptr && (flag->value_name == "KEY" || may_hold_key(optarg))) hide_from_ps(optarg);
   }
   options.operands.assign(argv + optind, argv + argc);
+  // A key follows its name, in the same word or the next.
+  bool follows_name = false;
+  for (char* operand : std::span(argv + optind, argv + argc)) {
+    const bool has_name = may_hold_key(operand);
+    if (std::exchange(follows_name, has_name) || has_name) hide_from_ps(operand);
+  }
+  fill_in_defaults(options, given);
   return options;
 }
 

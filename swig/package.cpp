@@ -1,9 +1,13 @@
 #include "swig/package.h"
 
+#include "base/stop_point.h"
 #include "commands/dispatch.h"
+#include "commands/site_defaults.h"
 #include "scripts/library.h"
+#include "swig/fatal_signals.h"
 #include "swig/ibis_session.h"
 #include "swig/site_script.h"
+#include "swig/unseen_problems.h"
 
 extern "C" {
 // NOLINTBEGIN(readability-identifier-naming)
@@ -21,9 +25,27 @@ namespace {
 
 using Words = std::span<Tcl_Obj* const>;
 
+commands::Result run_and_track_problems(commands::Session& session, std::span<const std::string> words) {
+  commands::Result result = commands::run(session, words);
+  const commands::Command* command = commands::take_command(words);
+  if (command == nullptr) return result;
+  if (command->name == "problems") {
+    UnseenProblems::of_process().mark_seen(session.problems());
+  } else {
+    UnseenProblems::of_process().add({fmt::format("`ib {}`", command->name), "ib problems"}, result.all_problems());
+  }
+  return result;
+}
+
 Tcl_Obj* run_ib(Context& context, Words words) {
   context.last.reset();
-  commands::Result result = commands::run(*context.session, texts_of(words));
+  commands::Session& session = *context.session;
+  const DeferredSignals signals(session.monitor());
+  commands::Result result = [&] {
+    const StoppableWork command(session.monitor());
+    return run_and_track_problems(session, texts_of(words));
+  }();
+  const StoppableWork conversion(session.monitor());
   std::string text = result.format ? result.render(*result.format) : "";
   if (text.ends_with('\n')) text.pop_back();
   Tcl_Obj* object = result.format ? make_text(text) : make_value(result.value);
@@ -98,8 +120,13 @@ int Ibsh_Init(Tcl_Interp* interp) {
     void warn(std::string_view message) override { fmt::print(stderr, "warning: {}\n", message); }
   };
   static StandardError monitor;
-  auto session = ibsh_process_session != nullptr
-                     ? *ibsh_process_session
-                     : std::make_shared<commands::Session>(commands::SessionOptions(), monitor);
+  auto session = ibsh_process_session != nullptr ? *ibsh_process_session : nullptr;
+  const auto start_session = [&] {
+    commands::SessionOptions options = commands::site_options();
+    options.node_name_map = commands::site_name_map(monitor);
+    session = std::make_shared<commands::Session>(std::move(options), monitor);
+  };
+  if (Tcl_InitStubs(interp, "8.6", 0) == nullptr || (!session && tcl::guarded(interp, start_session) != TCL_OK))
+    return TCL_ERROR;
   return tcl::install(interp, std::move(session), tcl::Dialect::ibsh, IBIS_PACKAGE_VERSION);
 }

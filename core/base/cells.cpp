@@ -4,11 +4,13 @@
 
 #include <algorithm>
 
+#include "base/stop_point.h"
 #include "base/text.h"
 
 namespace ibsh {
 
 std::string cell_text(const Value& value, std::string_view unknown) {
+  stop_point();
   if (const auto* flag = value.as<bool>()) return *flag ? "true" : "false";
   if (const auto* count = value.as<std::uint64_t>()) return std::to_string(*count);
   if (const auto* real = value.as<double>()) return fmt::format("{}", *real);

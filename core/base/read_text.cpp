@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/error.h"
+#include "base/stop_point.h"
 #include "base/text.h"
 
 namespace ibsh {
@@ -19,10 +20,12 @@ void read_text(const std::string& path, const std::function<void(std::string_vie
     const std::string_view piece(buffer.data(), static_cast<std::size_t>(length));
     if (piece.find('\0') != std::string_view::npos)
       fail(ErrorKind::file, "{} is not plain text: if it is an archive or UTF-16, save it as UTF-8", printable(path));
+    stop_point(piece.size());
     visit(piece);
   }
   int status = Z_OK;
   gzerror(stream.get(), &status);
+  if (status == Z_ERRNO && errno == EINTR) fail(ErrorKind::interrupted, "interrupted");
   if (status == Z_ERRNO) fail(ErrorKind::file, "cannot read {}: {}", quote(path), describe_errno(errno));
   if (status != Z_OK) fail(ErrorKind::file, "cannot unpack {}: it is damaged or cut short", quote(path));
 }

@@ -123,7 +123,7 @@ Result show_whatif(Session& session, const Arguments& arguments) {
       routed_fabric(session, arguments, {Topic::routes, Topic::managers, readings::AdaptiveRouting::topic});
   const routing::Outage outage = predict_outage(fabric, routing::losses_for(fabric, arguments.words), options,
                                                 readings::routes_adaptively(fabric).value_or(false));
-  if (const auto path = arguments.option(output_option.name)) write_table_file(session, *path, outage.after, false);
+  write_table_file(session, arguments, outage.after);
 
   const LoadReport after(outage.after, report::tiers_of(fabric));
   const std::vector<std::string> cut_off = diagnosis::labels_of(fabric, outage.cut_off);

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "base/stop_point.h"
 #include "model/files/table_file.h"
 #include "model/forwarding.h"
 #include "model/lid_owners.h"
@@ -81,9 +82,11 @@ void write_tables(const Fabric& fabric, bool with_multicast, const std::function
   const std::vector<std::string> destinations = destinations_of(fabric);
   for (const NodeId id : fabric.nodes_in_order()) {
     if (!fabric.nodes[id].is_switch()) break;
+    stop_point(destinations.size());
     write(unicast_text(fabric.nodes[id], destinations));
     if (with_multicast) write(multicast_text(fabric.nodes[id]));
   }
+  if (!fabric.gaps.empty()) write("# incomplete: part of the fabric was not read, so switches may be missing\n");
 }
 
 }  // namespace ibsh::model
