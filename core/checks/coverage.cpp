@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "checks/family.h"
+#include "checks/physical.h"
 #include "model/lid_owners.h"
 #include "model/reading.h"
 #include "model/traits.h"
@@ -113,6 +114,7 @@ std::vector<std::string> unexamined_in(const model::Fabric& fabric) {
   for (const auto& [what, count] : counts) {
     if (!what.empty()) sentences.push_back(fmt::format("{} are unknown for {}.", what, counted(count, "node")));
   }
+  if (std::string ports = unexamined_ports_in(fabric); !ports.empty()) sentences.push_back(std::move(ports));
   return sentences;
 }
 

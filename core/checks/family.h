@@ -42,6 +42,9 @@ void check_down_ports(const model::Fabric& fabric, const Options& options, Findi
 void check_planes(const model::Fabric& fabric, const Options& options, Findings& out);
 void check_rates(const model::Fabric& fabric, const Options& options, Findings& out);
 void check_counters(const model::Fabric& fabric, const Options& options, Findings& out);
+void check_modules(const model::Fabric& fabric, const Options& options, Findings& out);
+void check_bit_errors(const model::Fabric& fabric, const Options& options, Findings& out);
+void check_flaps(const model::Fabric& fabric, const Options& options, Findings& out);
 void check_routes(const model::Fabric& fabric, const Options& options, Findings& out);
 void check_multicast(const model::Fabric& fabric, const Options& options, Findings& out);
 void check_partitions(const model::Fabric& fabric, const Options& options, Findings& out);

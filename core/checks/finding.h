@@ -3,6 +3,7 @@
 #include <set>
 
 #include "base/value.h"
+#include "checks/ber_rule.h"
 #include "model/fabric.h"
 #include "wire/pma_attributes.h"
 
@@ -38,6 +39,7 @@ using Thresholds = std::array<std::optional<std::uint64_t>, wire::counter_count>
 struct Options {
   wire::Rate expected;                         ///< the least that a link should run at
   Thresholds thresholds;                       ///< each takes the place of the built-in one
+  std::vector<BerRule> ber_rules;              ///< likewise
   const model::Fabric* baseline = nullptr;     ///< an earlier reading: only what was counted since is judged
   std::set<std::string, std::less<>> skipped;  ///< codes
   bool judges_qos = false;

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "checks/family.h"
+#include "checks/physical.h"
 #include "readings/down_port.h"
 
 namespace ibsh::checks {
@@ -85,6 +86,7 @@ void check_down_ports(const model::Fabric& fabric, const Options& options, Findi
     const auto far_end = ends.contains(link.at) ? std::optional(ends.at(link.at)) : std::nullopt;
     if (far_end) told.insert(*far_end);
     out.push_back(port_down(fabric, link, far_end));
+    add_down_reason(fabric, out.back());
   }
 }
 

@@ -1,9 +1,12 @@
 #include "checks/family.h"
+#include "checks/physical.h"
 #include "model/forwarding.h"
 #include "readings/adaptive_routing.h"
+#include "readings/bit_errors.h"
 #include "readings/counters.h"
 #include "readings/down_port.h"
 #include "readings/firmware.h"
+#include "readings/module.h"
 #include "readings/sensors.h"
 
 namespace ibsh::checks {
@@ -30,6 +33,9 @@ const std::vector<Family>& families() {
        check_routes},
       {{"multicast_loop", "multicast_split"}, Topic::multicast, check_multicast},
       {{"plane"}, {}, check_planes},
+      {{"module"}, readings::Module::topic, check_modules},
+      {{"ber"}, readings::BitErrors::topic, check_bit_errors},
+      {{"link_flap"}, readings::BitErrors::topic, check_flaps},
       {{"link_width", "link_speed"}, {}, check_rates},
       {{"port_errors", "counter_saturated", "counter_reset"}, readings::Counters::topic, check_counters},
       {{"pkey"}, Topic::p_keys, check_partitions},
@@ -73,6 +79,7 @@ model::Topics topics_for(const Options& options) {
     if (family.needs && is_wanted(family, options)) topics.insert(*family.needs);
   }
   if (topics.contains(Topic::routes)) topics.merge(route_details());
+  if (!options.skipped.contains("link_flap")) topics.insert(readings::Counters::topic);
   if (!options.skipped.contains("credit_loop")) topics.insert(Topic::qos);
   if (!options.judges_qos) topics.erase(Topic::qos);
   return topics;
@@ -84,6 +91,9 @@ std::vector<Finding> run_checks(const model::Fabric& fabric, const Options& opti
   Findings findings;
   for (const Family& family : families()) {
     if (!family.needs || topics.contains(*family.needs)) family.check(fabric, options, findings);
+  }
+  for (const Topic& topic : topics_of_suspects()) {
+    if (topics.contains(readings::BitErrors::topic) && fabric.topics.contains(topic)) topics.insert(topic);
   }
   check_coverage(fabric, topics, findings);
   std::erase_if(findings, [&](const Finding& finding) { return options.skipped.contains(finding.code); });

@@ -26,7 +26,7 @@ Thresholds read_thresholds(const TextFile& file) {
   Thresholds thresholds;
   file.for_each_line([&](std::string_view line, std::size_t /*number*/) {
     line = trim(line.substr(0, line.find('#')));
-    if (line.empty()) return;
+    if (line.empty() || is_ber_rule(line)) return;
     constexpr std::string_view separators = "= \t";
     const std::size_t end = line.find_first_of(separators);
     const std::size_t start = line.find_first_not_of(separators, end);

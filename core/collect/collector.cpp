@@ -42,7 +42,9 @@ class Collector {
     std::vector<std::string> names;
     for (const Table& table : tables_) {
       const model::Topic& topic = table.declaration->reading.topic;
-      std::erase_if(fabric_.unread, [&](const model::Unread& unread) { return unread.topic == topic; });
+      std::erase_if(fabric_.unread,
+                    [&](const model::Unread& unread) { return unread.topic == topic && !is_kept(unread.at); });
+      if (scope_.keeps_the_rest) keep_other_rows(*table.samples);
       fabric_.readings.erase(topic);
       names.push_back(to_string(topic));
     }
@@ -80,6 +82,26 @@ class Collector {
     PortRef entry;  ///< the end port by which vendor MADs reach it
   };
 
+  bool is_kept(PortRef at) const {
+    if (!scope_.keeps_the_rest || !scope_.only) return false;
+    const auto asked = scope_.only->find(at.node);
+    return asked == scope_.only->end() || (!asked->second.empty() && !asked->second.contains(at.port));
+  }
+
+  void keep_other_rows(model::Samples& samples) const {
+    const model::Samples* old = samples_of(fabric_, samples.reading().topic);
+    if (old == nullptr) return;
+    for (NodeId id = 0; id < fabric_.nodes.size(); ++id) {
+      for (std::size_t number = 0; number < fabric_.nodes[id].ports.size(); ++number) {
+        const PortRef at{id, static_cast<PortNumber>(number)};
+        if (!is_kept(at)) continue;
+        const model::PortKey key = fabric_.key(at);
+        for (auto [place, last] = old->places_of(key); place < last; ++place) samples.add_copy(key, old->row(place));
+        if (std::ranges::binary_search(old->unsupported, key)) samples.unsupported.push_back(key);
+      }
+    }
+  }
+
   Lid own_lid(PortRef at) const {
     const model::Node& node = fabric_.nodes[at.node];
     const auto wrong = scope_.misaddressed.find({at.node, node.is_switch() ? PortNumber{0} : at.port});
@@ -100,7 +122,7 @@ class Collector {
   }
 
   void plan(NodeId id) {
-    auto target = std::make_unique<Target>(Target{{engine_, fabric_, id, lid_of_, epoch_}});
+    auto target = std::make_unique<Target>(Target{{engine_, fabric_, id, lid_of_, epoch_, scope_.detail}});
     for (const Table& table : tables_) {
       if (auto ports = subjects(table.declaration->reading, id); !ports.empty())
         target->jobs.push_back({&table, {target->access, *table.samples, std::move(ports)}});
@@ -186,16 +208,16 @@ class Collector {
     fabric_.topics.insert(topic);
     fabric_.readings[topic] = table.samples;
     const model::Coverage coverage(fabric_, topic);
-    std::vector<model::PortKey> unsupported;
+    std::vector<model::PortKey> unsupported = table.samples->unsupported;
     for (const auto& [id, target] : targets_) {
       for (const Job& job : target->jobs) {
         if (job.table != &table) continue;
         const std::size_t before = unsupported.size();
         for (const PortNumber port : job.device.ports) {
-          if (coverage.status_of({id, port}) == model::Status::not_asked)
+          if (coverage.status_of({id, port}) == model::Status::not_asked && !job.device.skipped.contains(port))
             unsupported.push_back(fabric_.key({id, port}));
         }
-        if (unsupported.size() - before < job.device.ports.size()) continue;
+        if (scope_.keeps_the_rest || unsupported.size() - before < job.device.ports.size()) continue;
         unsupported.resize(before);
         unsupported.push_back(fabric_.key({id, 0}));
       }

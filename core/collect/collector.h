@@ -2,6 +2,7 @@
 
 #include "engine/engine.h"
 #include "model/fabric.h"
+#include "readings/detail.h"
 
 namespace ibsh::collect {
 
@@ -12,6 +13,9 @@ struct Scope {
   /// Whether every device is asked and its silence is a failure, as suits a command for just these readings. Else a
   /// model of device that answers no vendor MAD is soon left alone, and lacks those readings.
   bool asks_each = false;
+  readings::Detail detail;
+  /// Whether the rows that the fabric has of other subjects than `only` stay.
+  bool keeps_the_rest = false;
   /// End ports whose LID is known not to lead to them.
   std::map<model::PortRef, Error> misaddressed;
 };

@@ -27,7 +27,7 @@ model::Fabric load_fabric(Session& session, const std::string& path) {
   return fabric;
 }
 
-model::Fabric read_fabric(Session& session, const model::Topics& topics) {
+model::Fabric read_fabric(Session& session, const model::Topics& topics, readings::Detail detail) {
   model::Fabric fabric = session.sweep();
   fabric.taken_at = session.now();
   collect::read_settings(session.engine(), session.settings(), fabric, topics);
@@ -37,7 +37,7 @@ model::Fabric read_fabric(Session& session, const model::Topics& topics) {
     collect::read_route_levels(sa, fabric);
   }
   if (topics.contains(Topic::losses)) collect::survey_losses(session.engine(), fabric);
-  collect::collect(session.engine(), fabric, topics, session.now());
+  collect::collect(session.engine(), fabric, topics, session.now(), {.detail = detail});
   return fabric;
 }
 
@@ -45,9 +45,10 @@ void refresh_counters(Session& session, model::Fabric& fabric) {
   collect::collect(session.engine(), fabric, {readings::Counters::topic}, session.now());
 }
 
-model::Fabric fabric_for(Session& session, const Arguments& arguments, const model::Topics& topics) {
+model::Fabric fabric_for(Session& session, const Arguments& arguments, const model::Topics& topics,
+                         readings::Detail detail) {
   const auto path = arguments.option(from_option.name);
-  return path ? load_fabric(session, *path) : read_fabric(session, topics);
+  return path ? load_fabric(session, *path) : read_fabric(session, topics, detail);
 }
 
 std::optional<std::chrono::milliseconds> interval_in(const Arguments& arguments, double least, double most) {

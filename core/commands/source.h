@@ -1,6 +1,7 @@
 #pragma once
 
 #include "commands/command.h"
+#include "readings/detail.h"
 
 namespace ibsh::commands {
 
@@ -13,13 +14,14 @@ model::Topics usual_topics();
 model::Fabric load_fabric(Session& session, const std::string& path);
 
 /// Sweeps, and reads these topics too. What fails is in the fabric's `gaps` and `unread`.
-model::Fabric read_fabric(Session& session, const model::Topics& topics = usual_topics());
+model::Fabric read_fabric(Session& session, const model::Topics& topics = usual_topics(), readings::Detail detail = {});
 
 /// Reads the counters of a live fabric again, without a sweep.
 void refresh_counters(Session& session, model::Fabric& fabric);
 
 /// The fabric in the command's -from file, or else the live one.
-model::Fabric fabric_for(Session& session, const Arguments& arguments, const model::Topics& topics = usual_topics());
+model::Fabric fabric_for(Session& session, const Arguments& arguments, const model::Topics& topics = usual_topics(),
+                         readings::Detail detail = {});
 
 /// The time between two readings of the counters, if -interval gives one, in seconds from `least` to `most`.
 std::optional<std::chrono::milliseconds> interval_in(const Arguments& arguments, double least, double most);

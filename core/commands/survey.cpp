@@ -161,7 +161,8 @@ class Surveyor {
   const SurveyOptions& options_;
   const Reading* of_ports_ = nullptr;
   Survey out_;
-  collect::Scope scope_{.only = std::map<NodeId, std::set<PortNumber>>(), .asks_each = true};
+  collect::Scope scope_{
+      .only = std::map<NodeId, std::set<PortNumber>>(), .asks_each = true, .detail = {readings::Depth::full}};
   std::multimap<Guid, NodeId> by_guid_;
 };
 

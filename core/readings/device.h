@@ -4,6 +4,7 @@
 
 #include "mgmt/identity.h"
 #include "model/samples.h"
+#include "readings/detail.h"
 
 namespace ibsh::readings {
 
@@ -15,6 +16,7 @@ struct Access {
   /// The LID that certainly leads to this port's node, or else fails with the reason.
   const std::function<Lid(model::PortRef)>& lid_of;
   model::Timestamp epoch;  ///< the time of day at which the engine's clock read zero
+  Detail detail;
 
   mgmt::Identity identity;                        ///< empty unless the device told it
   std::optional<mgmt::RegisterClient> registers;  ///< for readings that go by registers
@@ -30,6 +32,7 @@ class Device {
 
   Access& access;
   const std::vector<PortNumber> ports;  ///< those to read; just 0 for a reading of the node or its parts
+  std::set<PortNumber> skipped;         ///< those that it chose not to ask about
 
   const model::Node& node() const { return access.fabric.nodes[access.id]; }
   model::Timestamp now() const {

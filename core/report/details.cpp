@@ -41,9 +41,8 @@ std::string reading_table(const model::Fabric& fabric, const model::Samples& sam
 }  // namespace
 
 std::string finding_details(const model::Fabric& fabric, std::span<const checks::Finding> findings) {
-  constexpr std::size_t most_shown = 100;
   std::string out;
-  for (std::size_t i = 0; i < std::min(findings.size(), most_shown); ++i) {
+  for (std::size_t i = 0; i < std::min(findings.size(), most_details); ++i) {
     const checks::Finding& finding = findings[i];
     if (!finding.at) continue;
     std::vector<checks::Place> places{*finding.at};

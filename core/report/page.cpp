@@ -12,6 +12,7 @@
 #include "readings/counters.h"
 #include "readings/firmware.h"
 #include "readings/sensors.h"
+#include "report/ber_plot.h"
 #include "report/details.h"
 #include "report/picture.h"
 #include "report/wording.h"
@@ -166,8 +167,8 @@ Verdict verdict_on(const Fabric& fabric, std::span<const Finding> findings) {
 
 }  // namespace
 
-std::string to_html(Fabric fabric, std::span<const Finding> findings, std::string_view source,
-                    std::string_view caveats) {
+std::string to_html(Fabric fabric, std::span<const Finding> findings, std::string_view source, std::string_view caveats,
+                    std::span<const checks::LinkBer> link_bers) {
   tell_names_apart(fabric);
   const auto count = [&](auto test) { return std::to_string(std::ranges::count_if(fabric.nodes, test)); };
   const Verdict verdict = verdict_on(fabric, findings);
@@ -191,6 +192,7 @@ std::string to_html(Fabric fabric, std::span<const Finding> findings, std::strin
                  {"finding_rows", finding_rows(fabric, findings)},
                  {"details", finding_details(fabric, findings)},
                  {"picture", draw_fabric(fabric, findings)},
+                 {"ber", ber_section(fabric, link_bers, findings)},
                  {"link_rows", link_rows(fabric, findings)},
                  {"node_rows", node_rows(fabric)}});
 }

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "checks/finding.h"
+#include "checks/ber.h"
 
 namespace ibsh::report {
 
 /// One HTML page that needs no other file. `source` says where the fabric came from, and `caveats` what the findings
 /// leave out.
 std::string to_html(model::Fabric fabric, std::span<const checks::Finding> findings, std::string_view source,
-                    std::string_view caveats);
+                    std::string_view caveats, std::span<const checks::LinkBer> link_bers);
 
 }  // namespace ibsh::report

@@ -63,7 +63,13 @@ function enliven(section) {
   draw();
 }
 
-for (const table of document.querySelectorAll("table")) enliven(table.closest("section"));
+for (const table of document.querySelectorAll("section > .scroll > table")) enliven(table.closest("section"));
+
+for (const link of document.querySelectorAll("#ber a[href^='#detail']")) {
+  link.onclick = () => {
+    document.querySelector(link.getAttribute("href")).open = true;
+  };
+}
 
 document.querySelector("svg").onclick = (event) => {
   const node = event.target.closest("[data-guid]");

@@ -91,6 +91,9 @@ std::unique_ptr<Simulator> make_demo() {
   plant_traffic(network);
   network.port(at("host7", 1)).counters[wire::counter_index("symbol_errors")] = 412;
   network.port(at("spine2", 7)).counters[wire::counter_index("link_error_recovery")] = 255;
+  // A marginal link: FEC still hides its one bad lane from the PMA counters.
+  const PortRef marginal = at("leaf3", 8);
+  plant_errors(network.device(marginal.node), marginal.port, {7e-6, 8e-14, 2}, simulator->now());
   return simulator;
 }
 

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "readings/product.h"
 #include "sim/modules.h"
+#include "sim/phy_agent.h"
 #include "wire/module_registers.h"
 #include "wire/product_register.h"
 #include "wire/sensor_registers.h"
@@ -138,13 +139,18 @@ RegisterStatus answer_environment_register(Device& device, const RegisterAccess&
     case Mfsl::id: return answer_fan(environment, access);
     case Msps::id: return access.reply(supplies(device));
     case Msgi::id: return access.reply(label(device));
-    default: return answer_module_register(device, access);
+    case Plib::id:
+    case Pmlp::id:
+    case Mcia::id: return answer_module_register(device, access);
+    default: return answer_phy_register(device, access);
   }
 }
 
 std::vector<std::uint16_t> environment_registers(const Device& device) {
-  if (!device.is_switch()) return {Mtcap::id, Mtmp::id, Pmlp::id, Mcia::id};
-  return {Mtcap::id, Mtmp::id, Mfcr::id, Mfsm::id, Mfsl::id, Msps::id, Msgi::id, Plib::id, Pmlp::id, Mcia::id};
+  std::vector<std::uint16_t> ids{Mtcap::id, Mtmp::id, Pmlp::id, Mcia::id};
+  ids.insert(ids.end(), phy_registers.begin(), phy_registers.end());
+  if (device.is_switch()) ids.insert(ids.end(), {Mfcr::id, Mfsm::id, Mfsl::id, Msps::id, Msgi::id, Plib::id});
+  return ids;
 }
 
 }  // namespace ibsh::sim

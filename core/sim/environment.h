@@ -3,6 +3,7 @@
 #include <map>
 
 #include "readings/sensors.h"
+#include "sim/physical.h"
 #include "wire/product_register.h"
 
 namespace ibsh::sim {
@@ -16,7 +17,7 @@ struct Environment {
   std::vector<readings::Supply> supplies;                       ///< one without a serial number gets one from the GUID
   std::optional<wire::Msgi> label;                              ///< if it is not made from the GUID
   std::map<std::uint16_t, std::vector<std::uint8_t>> recorded;  ///< by id: registers that read as they were given
-  std::map<PortNumber, double> received_dbm;  ///< for the ports whose light level is not the usual one
+  PhysicalLayer physical;
 };
 
 /// Gives a twin's device the readings that were saved of its node.

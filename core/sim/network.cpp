@@ -58,8 +58,9 @@ Network::Network(model::Fabric topology) : topology_(std::move(topology)) {
     Device& device = devices_.emplace_back(make_device(topology_, id));
     device.board = Board(device.node_info.device_id, device.is_switch());
     device.board.guid = topology_.nodes[id].guid;
+    device.board.environment.physical = {&topology_, id};
   }
-  for (const model::Link& link : topology_.links()) retrain(link.a);
+  for (const model::Link& link : topology_.links()) train(link.a, link.b);
 }
 
 model::Fabric Network::current() const {
@@ -87,18 +88,25 @@ void Network::mark_change(PortRef at) {
   switch_info::state_change.set(devices_[at.node].switch_info, 1);
 }
 
-void Network::retrain(PortRef at) {
+void Network::retrain(PortRef at, Drop why) {
   const auto peer = topology_.port(at).peer;
   if (!peer) return;
+  if (why == Drop::command && phys_state_of(port(at).info) == PhysState::disabled) why = Drop::disabled;
+  note_retraining(devices_[at.node], at.port, why, true, now_);
+  note_retraining(devices_[peer->node], peer->port, why, false, now_);
+  take_down(port(at));
+  take_down(port(*peer));
+  train(at, *peer);
+}
+
+void Network::train(PortRef at, PortRef peer) {
   DevicePort& a = port(at);
-  DevicePort& b = port(*peer);
+  DevicePort& b = port(peer);
   mark_change(at);
-  mark_change(*peer);
-  take_down(a);
-  take_down(b);
+  mark_change(peer);
   const auto width = negotiate(widths, a.cable_width, a, b);
   const auto speed = negotiate(speeds, a.cable_speed, a, b);
-  const bool have_power = devices_[at.node].is_powered && devices_[peer->node].is_powered;
+  const bool have_power = devices_[at.node].is_powered && devices_[peer.node].is_powered;
   if (!have_power || !will_train(a) || !will_train(b) || !width || !speed) return;
   bring_up(a, *width, *speed);
   bring_up(b, *width, *speed);
@@ -114,7 +122,13 @@ void Network::set_pulled(PortRef at, bool is_pulled) {
   const PortRef peer = other_end(at);
   if (port(at).is_pulled == is_pulled) return;
   port(at).is_pulled = port(peer).is_pulled = is_pulled;
-  retrain(at);
+  retrain(at, Drop::unplugged);
+}
+
+void Network::swap_cable(PortRef at) {
+  set_pulled(at, true);
+  for (const PortRef end : {at, other_end(at)}) note_new_cable(devices_[end.node], end.port, now_);
+  set_pulled(at, false);
 }
 
 void Network::limit_cable(PortRef at, const Rate& rate) {
@@ -134,9 +148,12 @@ void Network::advance(transport::Time now) {
   while (!power_changes_.empty() && power_changes_.begin()->first <= now) {
     const auto [time, change] = *power_changes_.begin();
     power_changes_.erase(power_changes_.begin());
-    devices_[change.node].board.restart(time);
+    now_ = time;
+    // What a port counted so far goes by the time at which the board last started.
     set_powered(change.node, change.is_powered);
+    devices_[change.node].board.restart(time);
   }
+  now_ = now;
 }
 
 void Network::set_powered(NodeId id, bool is_powered) {
@@ -144,7 +161,8 @@ void Network::set_powered(NodeId id, bool is_powered) {
   device.is_powered = is_powered;
   device.lft.clear();
   for (std::size_t number = 1; number < device.ports.size(); ++number) {
-    retrain({id, static_cast<PortNumber>(number)});
+    retrain({id, static_cast<PortNumber>(number)}, Drop::restart);
+    note_restart(device, static_cast<PortNumber>(number), now_);
     device.ports[number].counters = {};
   }
 }

@@ -10,6 +10,9 @@ namespace ibsh::sim {
 class Network {
  public:
   explicit Network(model::Fabric topology);
+  /// Its devices refer to its topology.
+  Network(const Network&) = delete;
+  Network& operator=(const Network&) = delete;
 
   /// The cabling as the file has it, pulled cables included.
   const model::Fabric& topology() const { return topology_; }
@@ -24,10 +27,12 @@ class Network {
   std::optional<model::PortRef> across(model::PortRef at) const;
 
   /// Takes a link down, and up again at the best rate that both ends and the cable allow, if they allow any.
-  void retrain(model::PortRef at);
+  void retrain(model::PortRef at, Drop why = Drop::command);
   // These fail unless the topology has a cable there.
   void set_pulled(model::PortRef at, bool is_pulled);
   void limit_cable(model::PortRef at, const wire::Rate& rate);
+  /// Puts in a new cable, which has another serial number and none of the faults that were planted in the old one.
+  void swap_cable(model::PortRef at);
 
   /// At that time the device's links go down, and a little later it has started afresh.
   void restart_at(model::NodeId id, transport::Time time);
@@ -51,12 +56,14 @@ class Network {
 
   model::PortRef other_end(model::PortRef at) const;
   bool owns(model::PortRef at, Lid lid) const;
+  void train(model::PortRef at, model::PortRef peer);
   void mark_change(model::PortRef at);
   void set_powered(model::NodeId id, bool is_powered);
 
   model::Fabric topology_;
   std::vector<Device> devices_;
   bool links_changed_ = true;
+  transport::Time now_{};
   std::multimap<transport::Time, PowerChange> power_changes_;
 };
 

@@ -16,6 +16,13 @@ struct LocalPortIndex {
   static LocalPortIndex of(unsigned number) {
     return {0, static_cast<std::uint8_t>(number), static_cast<std::uint8_t>(number >> 8U << 4U)};
   }
+  /// Some registers take the InfiniBand port's number in place of the chip's own.
+  static LocalPortIndex of_ib_port(unsigned number) {
+    LocalPortIndex index = of(number);
+    index.high_and_more |= 0x40U;
+    return index;
+  }
+  bool is_ib_port() const { return high_and_more >> 6U == 1; }
   unsigned number() const { return (high_and_more >> 4U & 3U) << 8U | low; }
 };
 

@@ -8,6 +8,7 @@ benchmark "5,832 simulated hosts at 100 µs a hop; seconds of simulated time" {
         foreach name [lassign $argv command] {ib sim silence $name}
         set start [ib sim clock]
         ib $command
+        ib problems
         puts [expr {[ib sim clock] - $start}]
     }
     proc seconds {args} {

@@ -98,7 +98,8 @@ const model::Fabric& healthy() {
 }
 
 void use(const model::Fabric& fabric) {
-  report::to_html(fabric, checks::run_checks(fabric, {.baseline = &healthy(), .judges_qos = true}), "", "");
+  report::to_html(fabric, checks::run_checks(fabric, {.baseline = &healthy(), .judges_qos = true}), "", "",
+                  checks::judge_links(fabric, {}));
   report::to_ibnetdiscover(fabric);
   report::to_dot(fabric);
   report::fabric_metrics(&fabric);

@@ -1,4 +1,5 @@
 #include "base/text.h"
+#include "commands/phy/examine.h"
 #include "commands/source.h"
 #include "commands/survey.h"
 #include "readings/catalog.h"
@@ -72,6 +73,9 @@ Result show_cables(Session& session, const Arguments& arguments) {
       continue;
     Record row = to_record(surveyed.fabric, samples.reading(), at, found);
     if (found == nullptr) std::ranges::find(row, "state", &Member::key)->value = "unknown";
+    // Named targets are read without a sweep, so their peers are not known.
+    const Record ends = ends_record(surveyed.fabric, at);
+    if (!surveyed.are_named) row.insert(row.end(), ends.end() - 3, ends.end());
     rows.emplace_back(std::move(row));
   }
   if (!has_read_any) fail_survey(surveyed, "cable");
@@ -147,6 +151,8 @@ std::vector<Command> health_commands() {
        "warning thresholds makes the exit status 1.",
        "ib cable leaf1/5",
        show_cables},
+      phy_command(),
+      link_command(),
       {"read",
        {{names, Parameter::Kind::choice}, targets},
        {from_option},

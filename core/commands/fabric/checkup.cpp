@@ -2,10 +2,11 @@
 
 #include "base/text.h"
 #include "checks/silence.h"
-#include "checks/thresholds.h"
 #include "commands/fabric/finding_rows.h"
 #include "commands/fabric/site_checks.h"
+#include "commands/phy/examine.h"
 #include "commands/source.h"
+#include "readings/bit_errors.h"
 #include "readings/counters.h"
 #include "readings/firmware.h"
 
@@ -51,8 +52,7 @@ struct Plan {
       options.further_topics = {readings::Counters::topic, readings::Firmware::topic};
     options.judges_qos = arguments.has("qos") || only.contains("vl_mismatch");
     if (const auto rate = arguments.option("expect")) options.expected = wire::parse_rate(*rate);
-    if (const auto path = arguments.option("thresholds"))
-      options.thresholds = checks::read_thresholds(TextFile::read(*path));
+    read_limits(arguments, options);
     for (const std::string& path : arguments.values("silence")) silence.add(TextFile::read(path), codes);
     interval = interval_in(arguments, 0.001, 86400);
     if (const auto path = arguments.option("since")) baseline = load_baseline(session, *path);
@@ -68,15 +68,16 @@ struct Plan {
 
 Fabric read_for(Session& session, const Arguments& arguments, Plan& plan) {
   const model::Topics topics = checks::topics_for(plan.options);
-  Fabric fabric = fabric_for(session, arguments, topics);
+  Fabric fabric = fabric_for(session, arguments, topics, detail_in(session, arguments, readings::Depth::glance));
   if (plan.baseline && !fabric.taken_at) fail(ErrorKind::usage, "-since needs counters, and a topology file has none");
   if (plan.baseline && plan.baseline->taken_at > fabric.taken_at)
     fail(ErrorKind::value,
          "the -since snapshot is newer than what it is compared with: are the files swapped, or is a clock wrong?");
-  if (plan.interval && topics.contains(readings::Counters::topic)) {
+  if (plan.interval && (topics.contains(readings::Counters::topic) || topics.contains(readings::BitErrors::topic))) {
     plan.baseline = fabric;
     session.pause(*plan.interval);
-    refresh_counters(session, fabric);
+    if (topics.contains(readings::Counters::topic)) refresh_counters(session, fabric);
+    refresh_bit_errors(session, fabric);
   }
   return fabric;
 }
@@ -104,7 +105,8 @@ std::vector<Option> checkup_options() {
   return {{"expect", "RATE", "report links below this, as in 4xHDR, 4x or HDR"},
           {"interval", "SECONDS", "read the counters twice, and judge only what they count meanwhile"},
           {"since", "SNAPSHOT", "judge only what the counters have counted since this snapshot"},
-          {"thresholds", "FILE", "the highest counts to let pass, in ibqueryerrors' format"},
+          {"thresholds", "FILE", "the highest counts and bit error rates to let pass, in ibqueryerrors' format"},
+          flags_option,
           {"qos", "", "check SL2VL and VL arbitration too, which costs a MAD per pair of switch ports"},
           {"silence", "FILE", "leave out known findings: on each line a code or *, and a node or port", true},
           {"site", "FILE", "run the site's own checks too, from a Tcl file of `check CODE {BODY}`", true},
@@ -119,6 +121,8 @@ Checkup run_checkup(Session& session, const Arguments& arguments) {
   // In a topology file nothing was asked, so nothing can have been silent.
   if (fabric.topics.empty() && fabric.gaps.empty() && plan.unlisted.contains("unresponsive"))
     plan.options.skipped.insert("unresponsive");
+  examine_suspects(session, arguments, checkup.fabric, plan.options);
+  checkup.link_bers = checks::judge_links(fabric, plan.options);
   checkup.findings = checks::run_checks(fabric, plan.options);
   if (plan.site) plan.site->run(fabric, plan.options, checkup.findings);
   checkup.other_gaps = std::ranges::any_of(plan.options.skipped, tells_of_gaps) ? problems_in(fabric)

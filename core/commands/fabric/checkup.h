@@ -1,6 +1,6 @@
 #pragma once
 
-#include "checks/finding.h"
+#include "checks/ber.h"
 #include "commands/command.h"
 
 namespace ibsh::commands {
@@ -12,6 +12,7 @@ struct Checkup {
   std::vector<Problem> problems;     ///< what was not read, if -only keeps that out of the findings
   std::vector<Problem> other_gaps;   ///< the rest of what was not read, even if it was skipped or silenced
   std::vector<std::string> caveats;  ///< sentences on what no finding tells
+  std::vector<checks::LinkBer> link_bers;
 };
 
 /// All but -only and -skip, which `run_checkup` obeys too.

@@ -47,7 +47,7 @@ Operand read_live(Session& session, const Operand& old) {
   for (const auto& [topic, samples] : old.fabric.readings) {
     if (samples->reading().change && !samples->keys().empty()) compared.insert(topic);
   }
-  return {"the fabric", read_fabric(session, compared)};
+  return {"the fabric", read_fabric(session, compared, {readings::Depth::glance})};
 }
 
 void treat_as_plan(Operand& plan, const Operand& actual, Monitor& monitor) {

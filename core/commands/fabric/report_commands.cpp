@@ -103,7 +103,8 @@ Result write_report(Session& session, const Arguments& arguments) {
       path ? "From " + std::filesystem::path(*path).filename().string()
            : fmt::format("{} {}", session.is_simulated() ? "Simulated, and seen from" : "Seen from",
                          fabric.label(fabric.origin));
-  save(session, arguments, report_file, report::to_html(fabric, findings, source, join(checkup.caveats, " ")));
+  save(session, arguments, report_file,
+       report::to_html(fabric, findings, source, join(checkup.caveats, " "), checkup.link_bers));
   const auto count = [&](checks::Severity severity) {
     return static_cast<std::size_t>(std::ranges::count(findings, severity, &checks::Finding::severity));
   };

@@ -13,7 +13,7 @@ Result snapshot(Session& session, const Arguments& arguments) {
   OutputFile file(session, arguments, path, snapshot_file);
   model::Topics topics = usual_topics();
   if (arguments.has("qos")) topics.insert(model::Topic::qos);
-  const model::Fabric fabric = fabric_for(session, arguments, topics);
+  const model::Fabric fabric = fabric_for(session, arguments, topics, {readings::Depth::full});
   std::vector<Problem> problems = problems_in(fabric);
   require_nothing_lost(path, snapshot_file, problems);
   model::write_snapshot(fabric, [&](std::string_view piece) { file.write(piece); });

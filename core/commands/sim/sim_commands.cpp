@@ -1,6 +1,8 @@
 #include "base/text.h"
 #include "commands/command.h"
 #include "commands/output_file.h"
+#include "commands/sim/sim_physical.h"
+#include "commands/sim/sim_targets.h"
 #include "image/made_up.h"
 #include "model/target.h"
 #include "sim/simulator.h"
@@ -9,23 +11,6 @@ namespace ibsh::commands {
 namespace {
 
 using model::PortRef;
-
-/// Targets are looked up in the simulator itself, so that a node can be named while it is silent or unplugged.
-model::Match find(Session& session, const std::string& text) {
-  model::Fabric fabric = session.simulator().network().current();
-  session.names().apply(fabric);
-  return model::resolve(fabric, model::Target::parse(text));
-}
-
-PortRef find_port(Session& session, const std::string& text) {
-  const model::Match match = find(session, text);
-  if (match.port) return {match.node, *match.port};
-  const model::Node& node = session.simulator().network().topology().nodes[match.node];
-  const auto cabled = node.linked_ports();
-  if (node.is_switch() || cabled.size() != 1)
-    fail(ErrorKind::target, "say which of {0}'s ports, as in {0}/1", node.name);
-  return {match.node, cabled.front()};
-}
 
 /// The faults of the node that word `index` names, or of the whole fabric if there is no such word.
 sim::Faults& faults(Session& session, const Arguments& arguments, std::size_t index) {
@@ -177,13 +162,6 @@ Result set_register(Session& session, const Arguments& arguments) {
   return {};
 }
 
-Result set_light(Session& session, const Arguments& arguments) {
-  const PortRef at = find_port(session, arguments.words[0]);
-  session.simulator().network().device(at.node).board.environment.received_dbm[at.port] =
-      parse_real(arguments.words[1], -50, 8);
-  return {};
-}
-
 Result set_manager(Session& session, const Arguments& arguments) {
   sim::Simulator& simulator = session.simulator();
   // What the SM owes the fabric so far happens first.
@@ -200,7 +178,7 @@ std::vector<Command> sim_commands() {
   const Parameter node{"TARGET", Parameter::Kind::target};
   const Parameter scope{"TARGET", Parameter::Kind::target, Parameter::Count::optional};
   constexpr std::string_view everywhere = "Without a target it holds for every node; 0 ends it.";
-  return {
+  std::vector<Command> commands{
       {"sim pull",
        {port},
        {},
@@ -312,13 +290,6 @@ std::vector<Command> sim_commands() {
        "simulator's own again.",
        "ib sim register leaf1 0x9001 0 0",
        set_register},
-      {"sim light",
-       {port, {"DBM"}},
-       {},
-       "Set the light that a port's module receives",
-       "The link is not affected.",
-       "ib sim light leaf1/5 -14",
-       set_light},
       {"sim adaptive",
        {{"on|off", Parameter::Kind::choice}},
        {},
@@ -334,6 +305,8 @@ std::vector<Command> sim_commands() {
        "ib sim sm off",
        set_manager},
   };
+  std::ranges::move(sim_physical_commands(), std::back_inserter(commands));
+  return commands;
 }
 
 }  // namespace ibsh::commands

@@ -1,6 +1,8 @@
 // Modules' memories are filled here by the offsets of SFF-8636 and CMIS, not through the maps that the simulator
 // shares.
 
+#include <fstream>
+
 #include "readings/module.h"
 #include "base/text.h"
 #include "tests/support/fabrics.h"
@@ -90,6 +92,81 @@ TEST(Module, ReadsATransceiverOfCmis) {
   EXPECT_THAT(optic.rx_dbm, ElementsAre(-3.01, -40, none, none, none, none, none, none));
   EXPECT_EQ(optic.tx_dbm.at(1), 3.01);
   EXPECT_EQ(memory.put(0, 0xca, {15}).decode().metres, 1.5);
+}
+
+/// A dump in which addresses from 0x180 on are the upper halves of pages 1 to 3.
+std::optional<Memory> sample_memory(const std::string& name) {
+  std::ifstream file(IBSH_SOURCE "/../shared/samples/eeprom/" + name);
+  if (!file) return std::nullopt;
+  Memory memory;
+  for (std::string line; std::getline(file, line);) {
+    if (line.size() < 5 || line[4] != ':' || line[0] != '0') continue;
+    const std::uint64_t address = parse_in_range(line.substr(0, 4), 0, 0x3f0, Radix::hex);
+    std::vector<std::uint8_t> bytes;
+    for (const std::string_view word : split_list(trim(std::string_view(line).substr(5))))
+      bytes.push_back(parse_number<std::uint8_t>(word, Radix::hex));
+    memory.put(static_cast<std::uint8_t>(address >> 8U), static_cast<std::uint8_t>(address), bytes);
+  }
+  return memory;
+}
+
+TEST(Module, ReadsARealQsfpPlus) {
+  auto memory = sample_memory("qsfpdatafile.txt");
+  if (!memory) GTEST_SKIP() << "no samples";
+  const Module optic = memory->decode();
+  EXPECT_THAT((std::vector{optic.vendor, optic.part, optic.revision, optic.serial}),
+              ElementsAre("FINISAR CORP", "FTL410QE3C", "A", "ETG09FZ"));
+  EXPECT_THAT((std::vector{optic.celsius, optic.volts, optic.celsius_limit, optic.rx_dbm_limit}),
+              ElementsAre(43.4, 3.269, 70, -9.5));
+  EXPECT_THAT(optic.rx_dbm, ElementsAre(-0.89, 0.09, -0.66, -0.73));
+  EXPECT_THAT(optic.bias_ma, ElementsAre(6.308, 7.612, 6.242, 6.37));
+  EXPECT_THAT((std::vector{optic.celsius_alarms.low(), optic.celsius_alarms.high(), optic.volts_alarms.low(),
+                           optic.volts_alarms.high(), optic.rx_alarms.low(), optic.bias_alarms.high()}),
+              ElementsAre(-5, 75, 2.97, 3.63, -13.51, 15));
+  EXPECT_EQ(optic.form, Module::Form::qsfp_plus);
+  EXPECT_TRUE(optic.is_transceiver());
+  EXPECT_EQ(state_of(optic), "ok");
+}
+
+TEST(Module, ReadsARealQsfp28WhoseLasersAreOff) {
+  auto memory = sample_memory("qsfp28datafile.txt");
+  if (!memory) GTEST_SKIP() << "no samples";
+  const Module optic = memory->decode();
+  EXPECT_THAT((std::vector{optic.part, optic.serial}), ElementsAre("FTLC9551REPM", "XUB0AAQ"));
+  EXPECT_THAT((std::vector{optic.celsius, optic.volts}), ElementsAre(19.1, 3.286));
+  EXPECT_EQ(optic.has_good_checksum, true);
+  EXPECT_TRUE(is_dark(optic));
+  EXPECT_EQ(state_of(optic), "low_output");
+}
+
+/// PDDR's page of a module, by its dwords' offsets.
+std::optional<Module> decode_page(const std::map<std::size_t, std::uint32_t>& dwords) {
+  wire::ModulePage page{};
+  for (const auto& [offset, dword] : dwords) wire::store(wire::writable_bytes_of(page), offset, bytes_of(wire::Be32(dword)));
+  return readings::decode_module(page);
+}
+
+TEST(Module, ReadsTheFirmwaresPageOfAQsfpDd) {
+  const auto optic = decode_page({{0x0c, 0x20000600}, {0x54, 0x378080e8}, {0x58, 0x03e80064}, {0x78, 0x4e200000},
+                                  {0x90, 0x0c5a0032}, {0xa0, 0x00000400}, {0xa4, 0x00001b00}});
+  ASSERT_TRUE(optic);
+  EXPECT_EQ(optic->form, Module::Form::qsfp_dd);
+  EXPECT_THAT((std::vector{optic->celsius, optic->volts, optic->bias_ma.at(0)}), ElementsAre(55.5, 3.3, 80));
+  EXPECT_THAT(optic->rx_dbm, ElementsAre(0, -10, -40, -40, -40, -40, -40, -40));
+  EXPECT_THAT(optic->tx_dbm, IsEmpty());
+}
+
+TEST(Module, BelievesNoPageInWholeDbmOrOfAllOnes) {
+  EXPECT_FALSE(decode_page({{0x0c, 0x20000000}, {0x58, 0xfffefffe}, {0x90, 0x0003fff3}}));
+  EXPECT_FALSE(decode_page({{0x0c, 0xffffffff}}));
+  EXPECT_FALSE(decode_page({}));
+}
+
+TEST(Module, TakesNoReadingFromCoppersPage) {
+  const auto cable = decode_page({{0x08, 0x0a000000}, {0x0c, 0x300f0800}, {0xa4, 0x00001f00}});
+  ASSERT_TRUE(cable);
+  EXPECT_EQ(cable->metres, 1.5);
+  EXPECT_EQ(state_of(*cable), "ok");
 }
 
 TEST(Module, RefusesAnotherKind) {

@@ -1,0 +1,20 @@
+#pragma once
+
+// The physical layer is judged in two steps: a glance at every port, and then all that there is of a few.
+
+#include "checks/finding.h"
+
+namespace ibsh::checks {
+
+/// What the second step reads.
+model::Topics topics_of_suspects();
+/// The ports at which a glance leaves a doubt, with their peers.
+std::set<model::PortRef> suspect_ports(const model::Fabric& fabric, const Options& options);
+
+/// A sentence on the linked ports whose devices do not tell their bit errors or modules; empty if all do.
+std::string unexamined_ports_in(const model::Fabric& fabric);
+
+/// Adds to a finding at a port without a link what the device says of the reason.
+void add_down_reason(const model::Fabric& fabric, Finding& finding);
+
+}  // namespace ibsh::checks
