@@ -48,7 +48,8 @@ Tcl_Obj* run_ib(Context& context, Words words) {
   const StoppableWork conversion(session.monitor());
   std::string text = result.format ? result.render(*result.format) : "";
   if (text.ends_with('\n')) text.pop_back();
-  Tcl_Obj* object = result.format ? make_text(text) : make_value(result.value);
+  Tcl_Obj* object =
+      result.format ? make_text(text) : make_value(result.for_scripts ? *result.for_scripts : result.value);
   return context.last.emplace(object, std::move(result)).object.get();
 }
 

@@ -1,87 +1,57 @@
 #include <fmt/core.h>
 
-#include <map>
-
 #include "base/text.h"
-#include "checks/family.h"
+#include "checks/error_causes.h"
+#include "checks/restarts.h"
 #include "checks/thresholds.h"
-#include "readings/counters.h"
+#include "readings/uptime.h"
 
 namespace ibsh::checks {
 namespace {
 
 using model::PortRef;
-
-constexpr double seconds_per_hour = 3600;
-
-/// What the next step is, by the first counter in `wire::counters()` that is too high.
-std::string hint_for(std::size_t counter) {
-  const std::string_view name = wire::counters()[counter].name;
-  if (name == "link_downed")
-    return "unless a node was restarted that often, the link flaps: reseat or replace the cable";
-  if (name == "rcv_remote_physical_errors")
-    return "the packets were damaged earlier on: look for a link with receive errors";
-  if (name == "rcv_switch_relay_errors")
-    return "the switch had no way to forward them: look at the routes, and for LIDs that have gone";
-  if (name == "xmit_discards" || name == "xmit_wait" || name == "excessive_buffer_overruns")
-    return "look for congestion with `ib top`, and for a slow link or host behind this port";
-  if (name.ends_with("constraint_errors"))
-    return "packets failed a partition check: compare `ib get pkeys` at both ends";
-  if (name.ends_with("dropped")) return "management packets came too fast: look for tools that sweep too eagerly";
-  return "clean, reseat or replace the cable";
-}
-
-std::string span_of_time(double seconds) {
-  if (seconds < 600) return fmt::format("{:.3g} s", seconds);
-  return seconds < 10 * seconds_per_hour ? fmt::format("{:.0f} min", seconds / 60)
-                                         : fmt::format("{:.0f} h", seconds / seconds_per_hour);
-}
+using readings::CounterGrowth;
 
 /// What one end of a cable has to report.
 struct Verdict {
   std::vector<std::string> high;
+  std::vector<std::string> slow;  ///< above the threshold for a total, but over so long a time that it may be nothing
   std::vector<std::string> stuck;
   std::vector<std::string> reset;
-  std::size_t first_high = 0;
+  std::string_view hint;  ///< for the first counter that is high
   bool has_period = false;
 };
 
 class CounterJudge {
  public:
-  CounterJudge(const model::Fabric& fabric, const Options& options) : fabric_(fabric), options_(options) {
-    if (options.baseline == nullptr) return;
-    for (model::NodeId id = 0; id < options.baseline->nodes.size(); ++id) {
-      // Of twins, there is no telling which is which.
-      if (const auto [entry, is_new] = earlier_.emplace(options.baseline->nodes[id].guid, id); !is_new)
-        entry->second.reset();
-    }
-  }
+  CounterJudge(const model::Fabric& fabric, const Options& options, const Period& period)
+      : fabric_(fabric), options_(options), period_(period) {}
 
   Verdict judge(PortRef at) const {
     Verdict verdict;
     const auto* now = model::row_at<readings::Counters>(fabric_, at);
     if (now == nullptr) return verdict;
-    const readings::Counters* before = earlier(at);
-    const auto growth = before != nullptr ? std::optional(growth_between(*before, *now)) : std::nullopt;
+    const auto growth = period_.growth_at(at);
     verdict.has_period = growth.has_value();
-    if (growth && growth->was_reset) verdict.reset = {"counters were reset in between, so earlier errors went unseen"};
+    if (growth && growth->was_reset && !period_.saw_restart_at(at))
+      verdict.reset = {"counters were reset in between, so earlier errors went unseen"};
     for (std::size_t i = 0; i < wire::counter_count; ++i) {
-      if (!now->values[i] || !(options_.thresholds[i] || built_in_thresholds()[i]) || is_lossy_links(at, i)) continue;
-      const std::size_t high_before = verdict.high.size();
-      judge_counter(i, *now->values[i], growth && growth->values[i] ? &*growth : nullptr, verdict);
-      if (high_before == 0) verdict.first_high = i;
+      const auto total = now->values[i];
+      if (!total || total->count == 0 || !(options_.thresholds[i] || built_in_thresholds()[i]) || is_lossy_links(at, i))
+        continue;
+      if (total->saturated) {
+        add(at, i, fmt::format("is at least {}", total->count), false, verdict,
+            options_.skipped.contains("counter_saturated") ? verdict.high : verdict.stuck);
+      } else if (growth && growth->values[i]) {
+        judge_growth(at, i, *growth, verdict);
+      } else {
+        judge_total(at, i, total->count, verdict);
+      }
     }
     return verdict;
   }
 
  private:
-  const readings::Counters* earlier(PortRef at) const {
-    const auto found = earlier_.find(fabric_.nodes[at.node].guid);
-    if (found == earlier_.end() || !found->second || at.port > options_.baseline->nodes[*found->second].port_count())
-      return nullptr;
-    return model::row_at<readings::Counters>(*options_.baseline, {*found->second, at.port});
-  }
-
   /// The receive errors where packets are lost are that same fault.
   bool is_lossy_links(PortRef at, std::size_t counter) const {
     return std::ranges::any_of(fabric_.losses, [&](const model::Loss& loss) {
@@ -90,32 +60,64 @@ class CounterJudge {
     });
   }
 
-  void judge_counter(std::size_t i, model::CounterValue total, const readings::CounterGrowth* growth,
-                     Verdict& verdict) const {
+  void add(PortRef at, std::size_t i, const std::string& text, bool is_growth, Verdict& verdict,
+           std::vector<std::string>& list) const {
+    using readings::ErrorDetails;
+    const ErrorCauses causes =
+        causes_of(i, is_growth ? period_.earlier<ErrorDetails>(at) : nullptr, model::row_at<ErrorDetails>(fabric_, at));
+    if (&list == &verdict.high && list.empty()) verdict.hint = causes.hint;
+    list.push_back(fmt::format("{} {}{}", wire::counters()[i].name, text, causes.text));
+  }
+
+  void judge_growth(PortRef at, std::size_t i, const CounterGrowth& growth, Verdict& verdict) const {
     const std::string_view name = wire::counters()[i].name;
-    const model::CounterValue value = growth != nullptr && !total.saturated ? *growth->values[i] : total;
-    const std::string count = fmt::format("{}{}", value.saturated ? "at least " : "", value.count);
-    if (total.saturated) {
-      (options_.skipped.contains("counter_saturated") ? verdict.high : verdict.stuck)
-          .push_back(fmt::format("{} is {}", name, count));
-      return;
+    const model::CounterValue value = *growth.values[i];
+    const std::uint64_t most_in_all = built_in_thresholds()[i].value_or(0);
+    std::uint64_t most = most_in_period(i, growth.seconds);
+    if (period_.saw_restart_at(at)) {
+      if (name == "xmit_discards" && !options_.thresholds[i]) return;
+      most = name == "link_downed" ? most + drops_in_restart : std::max(most, most_in_all);
     }
-    // Over a period, a built-in threshold is per hour, but never more than it is for a total.
-    const double share = growth != nullptr ? std::clamp(growth->seconds / seconds_per_hour, 0.0, 1.0) : 1;
-    const std::uint64_t most = options_.thresholds[i].value_or(
-        static_cast<std::uint64_t>(share * static_cast<double>(built_in_thresholds()[i].value_or(0))));
-    if (value.count <= most) return;
-    if (growth == nullptr || growth->seconds <= 0) {
-      verdict.high.push_back(fmt::format("{} is {}{}", name, count, options_.baseline != nullptr ? " in all" : ""));
-    } else {
-      verdict.high.push_back(fmt::format("{} rose by {} in {} ({:.3g}/s)", name, count, span_of_time(growth->seconds),
-                                         static_cast<double>(value.count) / growth->seconds));
+    most = options_.thresholds[i].value_or(most);
+    if (value.count <= options_.thresholds[i].value_or(std::min(most, most_in_all))) return;
+    std::string text = fmt::format("rose by {}{}", value.saturated ? "at least " : "", value.count);
+    if (growth.seconds > 0) {
+      text += fmt::format(" in {} ({:.3g}/s)", span_of_time(growth.seconds),
+                          static_cast<double>(value.count) / growth.seconds);
     }
+    add(at, i, text, true, verdict, value.count > most ? verdict.high : verdict.slow);
+  }
+
+  /// Drops that the far end has not counted came before it last started, and are most likely its restarts.
+  bool has_fallen_with_peer(PortRef at, std::size_t i, const readings::Uptime& own) const {
+    const auto& peer = fabric_.port(at).peer;
+    if (!peer || wire::counters()[i].name != "link_downed") return false;
+    const auto* uptime = model::row_at<readings::Uptime>(fabric_, {peer->node});
+    const auto* counters = model::row_at<readings::Counters>(fabric_, *peer);
+    return uptime != nullptr && uptime->seconds + 60.0 < own.seconds && counters != nullptr && counters->values[i] &&
+           counters->values[i]->count <= drops_in_restart;
+  }
+
+  void judge_total(PortRef at, std::size_t i, std::uint64_t count, Verdict& verdict) const {
+    const std::uint64_t most_in_all = options_.thresholds[i].value_or(built_in_thresholds()[i].value_or(0));
+    const auto* uptime =
+        is_routine(i) && !options_.thresholds[i] ? model::row_at<readings::Uptime>(fabric_, {at.node}) : nullptr;
+    const bool is_high = uptime == nullptr
+                             ? count > most_in_all
+                             : count > most_since_start(i, uptime->seconds) && !has_fallen_with_peer(at, i, *uptime);
+    if (!is_high && count <= most_in_all) return;
+    std::string text = fmt::format("is {}", count);
+    if (uptime != nullptr) {
+      text += fmt::format(" in the {} since it started", span_of_time(uptime->seconds));
+    } else if (options_.baseline != nullptr) {
+      text += " in all";
+    }
+    add(at, i, text, false, verdict, is_high ? verdict.high : verdict.slow);
   }
 
   const model::Fabric& fabric_;
   const Options& options_;
-  std::map<Guid, std::optional<model::NodeId>> earlier_;
+  const Period& period_;
 };
 
 struct End {
@@ -133,8 +135,8 @@ std::optional<Finding> merge(const model::Fabric& fabric, std::span<const End> e
     if (finding) {
       finding->message += fmt::format("; at {}, {}", fabric.label(at), text);
     } else {
-      const std::string next = verdict.has_period ? "" : ". `ib check -interval 60` shows whether they still rise";
-      finding = at_cable(fabric, at, Severity::warning, "port_errors", text, hint_for(verdict.first_high) + next);
+      const char* next = verdict.has_period ? "" : ". `ib check -interval 60` shows whether they still rise";
+      finding = at_cable(fabric, at, Severity::warning, "port_errors", text, std::string(verdict.hint) + next);
     }
   }
   return finding;
@@ -143,7 +145,10 @@ std::optional<Finding> merge(const model::Fabric& fabric, std::span<const End> e
 }  // namespace
 
 void check_counters(const model::Fabric& fabric, const Options& options, Findings& out) {
-  const CounterJudge judge(fabric, options);
+  const Period period(fabric, options);
+  period.report_restarts(out);
+  const CounterJudge judge(fabric, options, period);
+  Findings slow;
   Findings stuck;
   Findings resets;
   std::set<PortRef> done;
@@ -154,7 +159,13 @@ void check_counters(const model::Fabric& fabric, const Options& options, Finding
       std::vector<End> ends{{at, judge.judge(at)}};
       const auto& peer = fabric.port(at).peer;
       if (peer && peer != at && done.insert(*peer).second) ends.push_back({*peer, judge.judge(*peer)});
-      if (auto found = merge(fabric, ends, &Verdict::high)) out.push_back(std::move(*found));
+      if (auto high = merge(fabric, ends, &Verdict::high)) {
+        out.push_back(std::move(*high));
+      } else if (const auto found = merge(fabric, ends, &Verdict::slow)) {
+        slow.push_back({Severity::info, "port_errors", found->at, found->peer, found->message,
+                        "spread over that time it is harmless, but it may be recent: `ib check -interval 60` shows "
+                        "whether it still rises"});
+      }
       if (const auto found = merge(fabric, ends, &Verdict::stuck)) {
         stuck.push_back(
             {Severity::warning, "counter_saturated", found->at, found->peer, found->message,
@@ -167,6 +178,7 @@ void check_counters(const model::Fabric& fabric, const Options& options, Finding
     }
   }
   std::ranges::move(stuck, std::back_inserter(out));
+  add_folded(fabric, std::move(slow), "link", out);
   add_folded(fabric, std::move(resets), "link", out);
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "checks/family.h"
+#include "checks/lanes.h"
 #include "checks/physical.h"
 #include "model/lid_owners.h"
 #include "model/reading.h"
@@ -115,6 +116,9 @@ std::vector<std::string> unexamined_in(const model::Fabric& fabric) {
     if (!what.empty()) sentences.push_back(fmt::format("{} are unknown for {}.", what, counted(count, "node")));
   }
   if (std::string ports = unexamined_ports_in(fabric); !ports.empty()) sentences.push_back(std::move(ports));
+  if (const std::size_t unset = ports_without_qos(fabric); unset > 0)
+    sentences.push_back(
+        fmt::format("The SM has set no QoS on {}, so only its own SL was judged.", counted(unset, "port")));
   return sentences;
 }
 

@@ -34,13 +34,16 @@ bool lacks_sm(const model::Fabric& fabric);
 /// What sharpens the judgement of routes. Without it they are still judged.
 model::Topics route_details();
 
+void check_silent_nodes(const model::Fabric& fabric, const Options& options, Findings& out);
 void check_reach(const model::Fabric& fabric, const Options& options, Findings& out);
 void check_addresses(const model::Fabric& fabric, const Options& options, Findings& out);
 void check_managers(const model::Fabric& fabric, const Options& options, Findings& out);
+void check_sm_lids(const model::Fabric& fabric, const Options& options, Findings& out);
 void check_port_states(const model::Fabric& fabric, const Options& options, Findings& out);
 void check_down_ports(const model::Fabric& fabric, const Options& options, Findings& out);
 void check_planes(const model::Fabric& fabric, const Options& options, Findings& out);
 void check_rates(const model::Fabric& fabric, const Options& options, Findings& out);
+void check_changes(const model::Fabric& fabric, const Options& options, Findings& out);
 void check_counters(const model::Fabric& fabric, const Options& options, Findings& out);
 void check_modules(const model::Fabric& fabric, const Options& options, Findings& out);
 void check_bit_errors(const model::Fabric& fabric, const Options& options, Findings& out);
@@ -54,6 +57,14 @@ void check_firmware(const model::Fabric& fabric, const Options& options, Finding
 void check_fans(const model::Fabric& fabric, const Options& options, Findings& out);
 void check_supplies(const model::Fabric& fabric, const Options& options, Findings& out);
 void check_temperatures(const model::Fabric& fabric, const Options& options, Findings& out);
+
+/// The codes that `run_checks` would have raised, had there been such a fault.
+std::set<std::string_view> codes_examined(const model::Fabric& fabric, const Options& options);
+
+/// Makes one finding of all that follows from a switch none of whose links is Active.
+void fold_stalled_switches(const model::Fabric& fabric, const Options& options, Findings& findings);
+/// Rewords the findings on links inside a switch, where nobody can reach a cable.
+void reword_internal_links(const model::Fabric& fabric, Findings& findings);
 
 /// Reports the sweep's gaps, and what could not be read of `topics`. `out` has the other findings already.
 void check_coverage(const model::Fabric& fabric, const model::Topics& topics, Findings& out);

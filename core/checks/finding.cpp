@@ -23,9 +23,14 @@ Record to_row(const model::Fabric& fabric, const Finding& finding) {
     row.push_back({prefix + "port", place ? Value(place->port) : Value()});
   };
   add("", finding.at);
-  add("peer_", finding.peer);
+  if (const auto& absent = finding.absent_peer) {
+    row.insert(row.end(), {{"peer_guid", absent->guid}, {"peer_name", absent->name}, {"peer_port", absent->port}});
+  } else {
+    add("peer_", finding.peer);
+  }
   row.push_back({"message", finding.message});
   row.push_back({"hint", finding.hint});
+  row.push_back({"effects", List(finding.effects.begin(), finding.effects.end())});
   return row;
 }
 

@@ -7,6 +7,10 @@
 #include "model/fabric.h"
 #include "wire/pma_attributes.h"
 
+namespace ibsh::model {
+class NodeNames;
+}
+
 namespace ibsh::checks {
 
 /// Worst first.
@@ -23,14 +27,24 @@ struct Place {
   std::optional<PortNumber> port;
 };
 
+/// A node that is not in the fabric, but that the SA or an earlier reading tells of.
+struct AbsentNode {
+  Guid guid;
+  std::string name;
+  std::optional<PortNumber> port;
+};
+
 struct Finding {
   Severity severity = Severity::warning;
   std::string code;
   std::optional<Place> at;    ///< none for the fabric as a whole
   std::optional<Place> peer;  ///< the other end of the cable, or the other party
   std::string message;
-  std::string hint;              ///< the next step
-  bool stands_for_more = false;  ///< its message names further places
+  std::string hint;                       ///< the next step
+  bool stands_for_more = false;           ///< its message names further places
+  std::vector<Place> further_places;      ///< all of those, if they are known
+  std::vector<std::string> effects;       ///< what follows from it, and so is no finding of its own
+  std::optional<AbsentNode> absent_peer;  ///< in place of `peer`
 };
 
 /// Per counter, the highest count that is no finding.
@@ -40,10 +54,11 @@ struct Options {
   wire::Rate expected;                         ///< the least that a link should run at
   Thresholds thresholds;                       ///< each takes the place of the built-in one
   std::vector<BerRule> ber_rules;              ///< likewise
-  const model::Fabric* baseline = nullptr;     ///< an earlier reading: only what was counted since is judged
+  const model::Fabric* baseline = nullptr;     ///< an earlier reading: what has gone or was counted since is judged
   std::set<std::string, std::less<>> skipped;  ///< codes
   bool judges_qos = false;
-  model::Topics further_topics;  ///< what other checks than the built-in ones rely on
+  model::Topics further_topics;             ///< what other checks than the built-in ones rely on
+  const model::NodeNames* names = nullptr;  ///< for nodes that are not in the fabric
 };
 
 std::vector<std::string> built_in_codes();
@@ -57,11 +72,13 @@ std::vector<Finding> run_checks(const model::Fabric& fabric, const Options& opti
 std::vector<std::string> unexamined_in(const model::Fabric& fabric);
 /// The built-in codes that `fabric` holds enough for.
 std::vector<std::string> codes_judged_in(const model::Fabric& fabric);
+/// Two sentences: what these options had examined in `fabric`, and what not.
+std::string extent_of_checks(const model::Fabric& fabric, const Options& options);
 
 /// Whether any is an error or a warning.
 bool needs_attention(std::span<const Finding> findings);
 
-/// `severity`, `code`, `guid`, `name`, `port`, `peer_guid`, `peer_name`, `peer_port`, `message`, `hint`.
+/// `severity`, `code`, `guid`, `name`, `port`, `peer_guid`, `peer_name`, `peer_port`, `message`, `hint`, `effects`.
 Record to_row(const model::Fabric& fabric, const Finding& finding);
 
 }  // namespace ibsh::checks

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <map>
+
 #include "base/text.h"
 #include "checks/family.h"
 #include "model/lid_owners.h"
@@ -76,6 +78,32 @@ void check_managers(const model::Fabric& fabric, const Options& /*options*/, Fin
                    "there are master SMs on " + some_of(places),
                    "they undo each other's work: stop all but one, or give them one SM_Key so that they can elect"});
   }
+}
+
+void check_sm_lids(const model::Fabric& fabric, const Options& /*options*/, Findings& out) {
+  const std::vector<PortRef> found = masters(fabric);
+  if (found.size() != 1 || !fabric.port(found[0]).lid) return;
+  const model::Port& master = fabric.port(found[0]);
+  const auto [first, last] = model::lid_range(*master.lid, master.lmc);
+  std::map<std::uint16_t, Findings> by_lid;
+  for (const PortRef at : end_ports(fabric)) {
+    const model::Node& node = fabric.nodes[at.node];
+    const auto is_active = [&](PortNumber number) {
+      return node.ports[number].info && state_of(*node.ports[number].info) == wire::PortState::active;
+    };
+    // A port that the SM has yet to set up, or cannot tell from a twin, has a finding for that.
+    if (!fabric.port(at).info || !fabric.port(at).lid || fabric.is_disputed(node.guid)) continue;
+    if (at.port == 0 ? std::ranges::none_of(node.linked_ports(), is_active) : !is_active(at.port)) continue;
+    const Lid lid{fabric.port(at).info->master_sm_base_lid};
+    if (first <= lid && lid <= last) continue;
+    Finding& finding = by_lid[lid.value].emplace_back(
+        at_cable(fabric, at, Severity::error, "sm_lid",
+                 fmt::format("its sm_lid is {}, but the master SM is at LID {} on {}", lid.value, master.lid->value,
+                             fabric.label(found[0])),
+                 "its SA queries and traps go astray: have the SM sweep again, and look for a second SM"));
+    if (at.port == 0) finding.at = at.node;
+  }
+  for (auto& entry : by_lid) add_folded(fabric, std::move(entry.second), "port", out);
 }
 
 }  // namespace ibsh::checks

@@ -51,7 +51,8 @@ void check_partitions(const model::Fabric& fabric, const Options& /*options*/, F
   if (!fabric.gaps.empty() || std::ranges::count(fabric.unread, model::Topic::p_keys, &model::Unread::topic) > 0)
     return;
   for (const auto& [partition, members] : limited) {
-    if (with_full_member.contains(partition) || members.size() < 2) continue;
+    // Sites keep every host limited in the default partition, so that it serves only to reach the SA.
+    if (partition == wire::default_partition || with_full_member.contains(partition) || members.size() < 2) continue;
     out.push_back({Severity::warning, "pkey", members[0], members[1],
                    fmt::format("all {} members of partition {:#06x} are limited, so none can reach another",
                                members.size(), partition),

@@ -28,13 +28,6 @@ Finding lossy(const model::Fabric& fabric, const model::Loss& loss) {
 
 void check_reach(const model::Fabric& fabric, const Options& /*options*/, Findings& out) {
   const std::size_t first = out.size();
-  for (const model::Gap& gap : fabric.gaps) {
-    if (gap.kind != model::Gap::Kind::silent) continue;
-    out.push_back(
-        at_cable(fabric, gap.at, Severity::error, "unresponsive", gap.what,
-                 "the link is up, so the node is hung, starting, slower than -t, or wants an M_Key; several such "
-                 "ports may lead to one switch. `ib diff SNAPSHOT` names it"));
-  }
   for (const model::Loss& loss : fabric.losses) out.push_back(lossy(fabric, loss));
   sort_by_place(fabric, std::span(out).subspan(first));
 }

@@ -36,6 +36,13 @@ bool is_named(const model::Fabric& fabric, const Place& place, std::string_view 
   return is_node(text) || (text.ends_with(suffix) && is_node(text.substr(0, text.size() - suffix.size())));
 }
 
+bool is_named(const AbsentNode& node, std::string_view text) {
+  const std::string suffix = node.port ? fmt::format("/{}", *node.port) : "";
+  if (text.ends_with(suffix)) text.remove_suffix(suffix.size());
+  return matches(text, node.name) || matches(text, std::string(model::host_name(node.name))) ||
+         try_parse_guid(text) == node.guid;
+}
+
 }  // namespace
 
 void Silence::add(const TextFile& file, std::span<const std::string> codes) {
@@ -56,6 +63,7 @@ std::size_t Silence::apply(const model::Fabric& fabric, std::vector<Finding>& fi
       const auto is_meant = [&](const std::optional<Place>& place) {
         return place && is_named(fabric, *place, rule.place);
       };
+      if (finding.absent_peer && is_named(*finding.absent_peer, rule.place)) return true;
       // A rule for one place must not hide the others that a finding stands for.
       return rule.place.empty() || (!finding.stands_for_more && (is_meant(finding.at) || is_meant(finding.peer)));
     });

@@ -22,6 +22,26 @@ const Thresholds& built_in_thresholds() {
   return all;
 }
 
+bool is_routine(std::size_t counter) {
+  const std::string_view name = wire::counters()[counter].name;
+  return name == "link_downed" || name == "xmit_discards" || name.ends_with("dropped");
+}
+
+std::uint64_t most_in_period(std::size_t counter, double seconds) {
+  const double hours = std::max(seconds / 3600, 0.0);
+  const double days = std::max(hours / 24, 1.0);
+  if (wire::counters()[counter].name == "link_downed") return hours < 1 ? 0 : static_cast<std::uint64_t>(days);
+  const auto total = static_cast<double>(built_in_thresholds()[counter].value_or(0));
+  return static_cast<std::uint64_t>(total * std::min(hours, 1.0) * (is_routine(counter) ? days : 1));
+}
+
+std::uint64_t most_since_start(std::size_t counter, double seconds) {
+  const double hours = seconds / 3600;
+  if (wire::counters()[counter].name == "link_downed") return drops_in_restart + static_cast<std::uint64_t>(hours / 12);
+  const auto total = static_cast<double>(built_in_thresholds()[counter].value_or(0));
+  return static_cast<std::uint64_t>(total * (is_routine(counter) ? std::max(hours, 1.0) : 1));
+}
+
 Thresholds read_thresholds(const TextFile& file) {
   Thresholds thresholds;
   file.for_each_line([&](std::string_view line, std::size_t /*number*/) {

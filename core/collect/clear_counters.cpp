@@ -2,7 +2,7 @@
 
 #include "mgmt/pma.h"
 #include "mgmt/smp.h"
-#include "readings/counters.h"
+#include "readings/error_details.h"
 
 namespace ibsh::collect {
 namespace {
@@ -39,6 +39,9 @@ class CounterClearing {
                          note(at, reply.error_kind(), reply.describe(fmt::format("clearing {}", to_string(set))));
                      });
     }
+    // Left as they are, they would explain later errors by earlier causes. A device may refuse: they are optional.
+    for (const std::uint16_t id : details_behind(*read))
+      engine.submit(mgmt::clear_details(port, id), [](const engine::Reply& /*reply*/) {});
   }
 
   void note(PortRef at, ErrorKind kind, const std::string& why) {

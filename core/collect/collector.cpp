@@ -124,8 +124,10 @@ class Collector {
   void plan(NodeId id) {
     auto target = std::make_unique<Target>(Target{{engine_, fabric_, id, lid_of_, epoch_, scope_.detail}});
     for (const Table& table : tables_) {
-      if (auto ports = subjects(table.declaration->reading, id); !ports.empty())
-        target->jobs.push_back({&table, {target->access, *table.samples, std::move(ports)}});
+      std::vector<PortNumber> ports = subjects(table.declaration->reading, id);
+      if (const auto is_called_for = table.declaration->is_called_for)
+        std::erase_if(ports, [&](PortNumber port) { return !is_called_for(fabric_, {id, port}); });
+      if (!ports.empty()) target->jobs.push_back({&table, {target->access, *table.samples, std::move(ports)}});
     }
     if (target->jobs.empty()) return;
     Target& planned = *(targets_[id] = std::move(target));
@@ -242,7 +244,16 @@ class Collector {
 
 void collect(engine::Engine& engine, model::Fabric& fabric, const model::Topics& topics, model::Timestamp now,
              const Scope& scope) {
-  Collector(engine, fabric, topics, now, scope).run();
+  model::Topics first = topics;
+  model::Topics following;
+  for (const Declaration& declaration : readings::Entry::all()) {
+    if (declaration.is_called_for != nullptr) following.insert(first.extract(declaration.reading.topic));
+  }
+  const auto started = engine.now();
+  Collector(engine, fabric, first, now, scope).run();
+  if (following.empty()) return;
+  now += std::chrono::round<std::chrono::milliseconds>(engine.now() - started);
+  Collector(engine, fabric, following, now, scope).run();
 }
 
 }  // namespace ibsh::collect

@@ -65,6 +65,7 @@ Words topic_words(const Words& given) {
   if (!given.empty() && given.back() != "ib") return command_words(given.back());
   Words words = command_words();
   std::ranges::move(attributes::attribute_names(), std::back_inserter(words));
+  std::ranges::move(checks::built_in_codes(), std::back_inserter(words));
   words.emplace_back("targets");
   return words;
 }

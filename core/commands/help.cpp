@@ -1,5 +1,6 @@
 #include "attributes/attribute.h"
 #include "base/text.h"
+#include "checks/codes.h"
 #include "commands/dispatch.h"
 #include "commands/old_tools.h"
 #include "sa/fields.h"
@@ -77,10 +78,18 @@ std::string record_help(const sa::RecordView& view) {
   return text + fmt::format("Example:\n  ib sa {}{}", view.name, view.name == "pkey" ? " lid leaf1/1 -sm-key 1" : "");
 }
 
+std::string code_help(const checks::Code& code) {
+  return fmt::format(
+      "{}: a finding of `ib check`\n\n{}\n\nLikely causes:\n{}\n\nWhat to do:\n{}\n\nExample:\n  ib check -only {}",
+      code.name, wrap(code.meaning), wrap(code.causes, "  "), wrap(code.remedy, "  "), code.name);
+}
+
 Result run_help(Session& /*session*/, const Arguments& arguments) {
   if (const auto text = help(arguments.words)) return {*text};
   const std::string topic = join(arguments.words, " ");
-  fail(ErrorKind::usage, "there is no help on {}{}", quote(topic), suggest(topic, command_words()));
+  std::vector<std::string> known = command_words();
+  for (const checks::Code& code : checks::all_codes()) known.emplace_back(code.name);
+  fail(ErrorKind::usage, "there is no help on {}{}", quote(topic), suggest(topic, known));
 }
 
 }  // namespace
@@ -90,15 +99,18 @@ std::optional<std::string> help(std::span<const std::string> words) {
   if (words.empty()) {
     return listing("") +
            "\n`help COMMAND` has details and an example; `help targets` says how to name nodes and ports.\n"
-           "Every command takes -format table|json|csv.";
+           "`help CODE` explains a finding of `ib check`. Every command takes -format table|json|csv.";
   }
   if (words[0] == "targets") return std::string(targets_help);
   if (const Command* command = take_command(words)) {
+    const checks::Code* code = command->name == "check" && !words.empty() ? checks::find_code(words[0]) : nullptr;
+    if (code != nullptr) return code_help(*code);
     const sa::RecordView* view = command->name == "sa" && !words.empty() ? sa::find_record(words[0]) : nullptr;
     if (view != nullptr) return record_help(*view);
     const attributes::Attribute* attribute = words.empty() ? nullptr : attributes::find_attribute(words[0]);
     return attribute != nullptr ? attribute_help(*attribute) : command_help(*command);
   }
+  if (const checks::Code* code = checks::find_code(words[0])) return code_help(*code);
   if (const attributes::Attribute* attribute = attributes::find_attribute(words[0])) return attribute_help(*attribute);
   const std::string members = listing(words[0] + ' ');
   if (members.empty()) return advice_on_old_tool(words[0]);
@@ -109,7 +121,7 @@ std::vector<Command> help_commands() {
   return {{"help",
            {{"COMMAND", Parameter::Kind::command, Parameter::Count::any}},
            {},
-           "Explain a command, an attribute, or targets",
+           "Explain a command, an attribute, the code of a finding, or targets",
            "",
            "ib help port disable",
            run_help}};

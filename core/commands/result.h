@@ -16,6 +16,7 @@ struct Result {
   bool has_findings = false;                 ///< the value reports something wrong
   std::string footer;                        ///< a last line under a table
   std::vector<Problem> gaps_among_findings;  ///< problems too, but they need no warning
+  std::optional<Value> for_scripts;          ///< what a script gets, where that is not `value`
 
   std::vector<Problem> all_problems() const;
   std::string render(Format default_format, bool colour = false) const;

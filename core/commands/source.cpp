@@ -8,7 +8,8 @@
 #include "model/files/fabric_file.h"
 #include "model/forwarding.h"
 #include "readings/catalog.h"
-#include "readings/counters.h"
+#include "readings/error_details.h"
+#include "readings/uptime.h"
 
 namespace ibsh::commands {
 
@@ -42,7 +43,11 @@ model::Fabric read_fabric(Session& session, const model::Topics& topics, reading
 }
 
 void refresh_counters(Session& session, model::Fabric& fabric) {
-  collect::collect(session.engine(), fabric, {readings::Counters::topic}, session.now());
+  model::Topics topics{readings::Counters::topic};
+  for (const Topic& topic : {readings::ErrorDetails::topic, readings::Uptime::topic}) {
+    if (fabric.topics.contains(topic)) topics.insert(topic);
+  }
+  collect::collect(session.engine(), fabric, topics, session.now());
 }
 
 model::Fabric fabric_for(Session& session, const Arguments& arguments, const model::Topics& topics,

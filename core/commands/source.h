@@ -16,7 +16,7 @@ model::Fabric load_fabric(Session& session, const std::string& path);
 /// Sweeps, and reads these topics too. What fails is in the fabric's `gaps` and `unread`.
 model::Fabric read_fabric(Session& session, const model::Topics& topics = usual_topics(), readings::Detail detail = {});
 
-/// Reads the counters of a live fabric again, without a sweep.
+/// Reads the counters of a live fabric again, with their details and age if it has those, without a sweep.
 void refresh_counters(Session& session, model::Fabric& fabric);
 
 /// The fabric in the command's -from file, or else the live one.

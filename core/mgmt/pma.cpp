@@ -1,13 +1,15 @@
 #include "mgmt/pma.h"
 
+#include "wire/pma_details.h"
+
 namespace ibsh::mgmt {
 namespace {
 
 using namespace wire;
 
 template <class Layout>
-engine::Request pma_request(Lid lid, Method method, const Layout& attribute) {
-  const PmaMad mad{request_header(MadClass::pma, method, Layout::id, 0), {}, recast<PmaData>(attribute)};
+engine::Request pma_request(Lid lid, Method method, const Layout& attribute, std::uint16_t id = Layout::id) {
+  const PmaMad mad{request_header(MadClass::pma, method, id, 0), {}, recast<PmaData>(attribute)};
   return {
       .to = {lid, 1},
       .mad = recast<Mad>(mad),
@@ -55,6 +57,16 @@ engine::Request read_counters(PmaPort port, CounterSet set, std::uint32_t select
 
 engine::Request clear_counters(PmaPort port, CounterSet set, std::uint32_t selection) {
   return counters_request(Method::set, port, set, selection);
+}
+
+engine::Request read_details(PmaPort port, std::uint16_t attribute_id) {
+  return pma_request(port.lid, Method::get, PortDetails{.port_select = port.port}, attribute_id);
+}
+
+engine::Request clear_details(PmaPort port, std::uint16_t attribute_id) {
+  const auto count = std::ranges::count(detail_counters, attribute_id, &DetailCounter::attribute_id);
+  const auto all = static_cast<std::uint16_t>(all_ones(static_cast<unsigned>(count)));
+  return pma_request(port.lid, Method::set, PortDetails{.port_select = port.port, .counter_select = all}, attribute_id);
 }
 
 std::uint32_t select_all(CounterSet set, PmaCapabilities capabilities) {

@@ -27,6 +27,10 @@ engine::Request read_counters(PmaPort port, CounterSet set, std::uint32_t select
 /// Clears the selected counters for every user of the fabric.
 engine::Request clear_counters(PmaPort port, CounterSet set, std::uint32_t selection);
 
+/// `attribute_id` is one of `wire::PortDetails`'.
+engine::Request read_details(PmaPort port, std::uint16_t attribute_id);
+engine::Request clear_details(PmaPort port, std::uint16_t attribute_id);
+
 /// Every counter of the set that such an agent has.
 std::uint32_t select_all(CounterSet set, wire::PmaCapabilities capabilities);
 

@@ -100,12 +100,12 @@ std::string_view to_string(Outcome outcome) {
   return names.at(static_cast<std::size_t>(outcome));
 }
 
-engine::Request SaClient::request_for(const SaQuery& query) const {
+engine::Request sa_request(const transport::LocalPort& port, const SaQuery& query) {
   SaHeader header{request_header(MadClass::sa, query.method, query.type->id, query.modifier)};
   header.common.class_version = sa_class_version;
   header.sm_key = query.sm_key;
   header.mask = query.mask;
-  engine::Request request{.to = {port_.sm_lid.value_or(Lid{}), 1, port_.sm_sl},
+  engine::Request request{.to = {port.sm_lid.value_or(Lid{}), 1, port.sm_sl},
                           .mad = recast<Mad>(header),
                           .changes_device = is_change(query.method),
                           .repeatable = !is_change(query.method),
@@ -119,7 +119,7 @@ engine::Request SaClient::request_for(const SaQuery& query) const {
 bool SaClient::answers(std::uint64_t sm_key) {
   SaQuery probe(record_type<ClassPortInfo>(), Method::get);
   probe.sm_key = sm_key;
-  return !engine_.call(request_for(probe)).bytes.empty();
+  return !engine_.call(sa_request(port_, probe)).bytes.empty();
 }
 
 std::optional<SaAnswer> SaClient::explain_silence(const SaQuery& query) {
@@ -138,7 +138,7 @@ std::optional<SaAnswer> SaClient::explain_silence(const SaQuery& query) {
 }
 
 SaAnswer SaClient::ask(const SaQuery& query) {
-  engine::Request request = request_for(query);
+  engine::Request request = sa_request(port_, query);
   // Silence is looked into before the next try.
   request.repeatable = false;
   const bool is_sent = port_.sm_lid.has_value();
@@ -149,7 +149,7 @@ SaAnswer SaClient::ask(const SaQuery& query) {
     return {Outcome::no_reply, 0,
             fmt::format("the SA: {}, so whether it took effect is unknown", reply.describe(query.type->name))};
   }
-  request = request_for(query);
+  request = sa_request(port_, query);
   if (query.method == Method::get_table) {
     request.repeatable = false;
     for (const unsigned patience : patience_for_a_table) {
@@ -170,7 +170,7 @@ SaAnswer SaClient::ask(const SaQuery& query) {
 std::vector<SaAnswer> SaClient::ask_all(std::span<const SaQuery> queries) {
   std::vector<SaAnswer> all(queries.size());
   for (std::size_t i = 0; i < queries.size(); ++i) {
-    engine_.submit(request_for(queries[i]), [&, i](const engine::Reply& reply) {
+    engine_.submit(sa_request(port_, queries[i]), [&, i](const engine::Reply& reply) {
       all[i] = read_answer(queries[i], reply);
       // Or else every one of thousands would wait out its tries.
       if (all[i].outcome == Outcome::no_reply) all[i].require_records();

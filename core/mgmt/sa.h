@@ -48,6 +48,9 @@ struct SaAnswer {
 
 std::string_view to_string(SaAnswer::Outcome outcome);
 
+/// To the SA at the LID of this port's master SM.
+engine::Request sa_request(const transport::LocalPort& port, const SaQuery& query);
+
 /// The subnet administrator, which is at the LID of the local port's master SM.
 class SaClient {
  public:
@@ -63,7 +66,6 @@ class SaClient {
   const transport::LocalPort& port() const { return port_; }
 
  private:
-  engine::Request request_for(const SaQuery& query) const;
   bool answers(std::uint64_t sm_key);
   std::optional<SaAnswer> explain_silence(const SaQuery& query);
 

@@ -34,7 +34,10 @@ void request_counters(Device& device, mgmt::PmaPort port, wire::PmaCapabilities 
     std::size_t replies_due = 0;
     bool has_failed = false;
   };
-  const auto sets = mgmt::counter_sets(capabilities);
+  auto sets = mgmt::counter_sets(capabilities);
+  // Where the wide set has the errors too, the narrow one adds nothing.
+  if (capabilities.has_extended() && (capabilities.mask2 & wire::PmaCapabilities::extended_errors) != 0)
+    sets = {CounterSet::wide};
   const auto pending = std::make_shared<Pending>(Pending{{.capabilities = capabilities}, sets.size()});
   for (const CounterSet set : sets) {
     device.access.engine.submit(

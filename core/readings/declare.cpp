@@ -62,6 +62,12 @@ void Codec::decode(const Value& value, double& number) {
   number = whole != nullptr ? static_cast<double>(*whole) : expect<double>(value, "a number");
 }
 
+void Codec::decode(const Value& value, Guid& guid) {
+  const auto parsed = try_parse_guid(expect<std::string>(value, "a GUID"));
+  if (!parsed) fail(ErrorKind::file, "expected a GUID");
+  guid = *parsed;
+}
+
 void Codec::decode(const Value& value, FirmwareVersion& version) {
   const auto parsed = try_parse_firmware_version(expect<std::string>(value, "a firmware version"));
   if (!parsed) fail(ErrorKind::file, "expected a firmware version");

@@ -20,6 +20,8 @@ struct Declaration {
   Via via = Via::registers;
   /// Adds the device's rows. It may also leave requests with the engine, whose callbacks do that later.
   engine::Task<> (*read)(Device&) = nullptr;
+  /// For a reading that only follows something up: it is read after the others, and only of these subjects.
+  bool (*is_called_for)(const model::Fabric&, model::PortRef) = nullptr;
 };
 
 /// One of these at namespace scope puts a reading into the catalog, so that no list of them has to be kept.
@@ -72,6 +74,7 @@ struct Codec {
   static void decode(const Value& value, bool& flag);
   static void decode(const Value& value, double& number);
   static void decode(const Value& value, std::string& text);
+  static void decode(const Value& value, Guid& guid);
   static void decode(const Value& value, FirmwareVersion& version);
   static void decode(const Value& value, model::CounterValue& count);
   static void decode(const Value& value, model::Timestamp& time);

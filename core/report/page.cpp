@@ -67,9 +67,12 @@ std::string finding_rows(const Fabric& fabric, std::span<const Finding> findings
   for (const Finding& finding : findings) {
     const std::size_t number = rows.size() + 1;
     const std::string severity = to_string(finding.severity);
+    const std::string peer = finding.absent_peer ? finding.absent_peer->name : place(finding.peer);
+    std::string effects;
+    for (const std::string& effect : finding.effects) effects += "<br>- " + html_text(effect);
     rows.push_back(row_html(fmt::format(R"( id="finding-{}" class="{}")", number, severity),
-                            {number, severity, finding.code, place(finding.at), place(finding.peer), finding.message}) +
-                   "<td>" + hint_html(finding.hint));
+                            {number, severity, finding.code, place(finding.at), peer, finding.message}) +
+                   effects + "<td>" + hint_html(finding.hint));
   }
   return table_body(rows);
 }

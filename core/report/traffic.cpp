@@ -20,6 +20,7 @@ struct PortRates {
   std::array<std::optional<double>, wire::counter_count> values;
   double errors = 0;
   bool has_all_errors = false;
+  bool is_wait_saturated = false;
 };
 
 PortRates port_rates(const Fabric& before, const Fabric& after, PortRef at, std::vector<std::string>& notes) {
@@ -41,6 +42,7 @@ PortRates port_rates(const Fabric& before, const Fabric& after, PortRef at, std:
     const bool is_error = counter.kind == Counter::Kind::error;
     const bool is_shown = is_error || counter.kind == Counter::Kind::data || counter.kind == Counter::Kind::wait;
     if (is_shown && is_stuck) notes.push_back(fmt::format("{} saturated at {}", counter.name, after.label(at)));
+    rates.is_wait_saturated |= is_stuck && counter.kind == Counter::Kind::wait;
     if (!is_error) continue;
     if (rates.values[i] > 0.0) notes.push_back(fmt::format("{} at {}", counter.name, after.label(at)));
     rates.errors += rates.values[i].value_or(0);
@@ -65,6 +67,7 @@ LinkRates rates_at(const Fabric& before, const Fabric& after, PortRef at) {
     link.utilization = 100 * std::max(*link.xmit_bytes, *link.rcv_bytes) / *capacity;
   link.xmit_wait = near.values[wait];
   link.peer_xmit_wait = far.values[wait];
+  link.is_wait_saturated = near.is_wait_saturated || far.is_wait_saturated;
   if (near.errors + far.errors > 0 || (near.has_all_errors && far.has_all_errors))
     link.errors = near.errors + far.errors;
   return link;
@@ -75,8 +78,10 @@ double badness(const LinkRates& link, Measure measure) {
   constexpr double unknown = 1e-9;
   if (measure == Measure::errors) return link.errors.value_or(unknown);
   // Some devices never count waits, so that alone is no reason to list a link.
-  if (measure == Measure::congestion)
-    return std::max(link.xmit_wait, link.peer_xmit_wait).value_or(link.notes.empty() ? 0 : unknown);
+  if (measure == Measure::congestion) {
+    return std::max(std::max(link.xmit_wait, link.peer_xmit_wait).value_or(link.notes.empty() ? 0 : unknown),
+                    link.is_wait_saturated ? unknown : 0);
+  }
   return std::max(link.xmit_bytes.value_or(unknown), link.rcv_bytes.value_or(unknown));
 }
 
@@ -84,6 +89,19 @@ std::vector<std::size_t> ranking(const std::vector<LinkRates>& links, Measure me
   std::vector<std::size_t> order(links.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, std::greater(), [&](std::size_t i) { return badness(links[i], measure); });
+  if (measure != Measure::congestion) return order;
+  // Links whose waits are stuck take every other place: they must neither be hidden, nor hide all that was measured.
+  std::array<std::vector<std::size_t>, 2> kinds;
+  std::vector<std::size_t> idle;
+  for (const std::size_t i : order)
+    (badness(links[i], measure) > 0 ? kinds[links[i].is_wait_saturated ? 1 : 0] : idle).push_back(i);
+  order.clear();
+  for (std::size_t place = 0; place < std::max(kinds[0].size(), kinds[1].size()); ++place) {
+    for (const auto& kind : kinds) {
+      if (place < kind.size()) order.push_back(kind[place]);
+    }
+  }
+  order.insert(order.end(), idle.begin(), idle.end());
   return order;
 }
 

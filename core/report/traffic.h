@@ -16,6 +16,7 @@ struct LinkRates {
   std::optional<double> peer_xmit_wait;
   std::optional<double> errors;  ///< of both ends; at least this many if `notes` tells of a counter that is unknown
   std::vector<std::string> notes;
+  bool is_wait_saturated = false;  ///< at either end, which may then be the most congested of all
 };
 
 /// The two are readings of one sweep, which differ only in their counters.

@@ -5,8 +5,10 @@
 
 #include "model/fabric.h"
 #include "sim/board.h"
+#include "sim/unknowns.h"
 #include "wire/adaptive_routing.h"
 #include "wire/pma_attributes.h"
+#include "wire/pma_details.h"
 
 namespace ibsh::sim {
 
@@ -19,6 +21,7 @@ struct DevicePort {
   wire::Speed cable_speed = wire::sdr;
   bool is_pulled = false;
   std::array<std::uint64_t, wire::counter_count> counters{};  ///< data in units of four bytes
+  std::array<std::uint16_t, wire::detail_counters.size()> details{};
 };
 
 /// What happens to the MADs addressed to one device, or to all.
@@ -47,9 +50,11 @@ struct Device {
   std::vector<PortNumber> lft;                      ///< by LID
   std::map<BlockId, wire::SmpData> written_blocks;  ///< the others have their power-on content
   wire::PmaCapabilities pma;
+  bool has_error_details = true;
   Board board;
   bool is_powered = true;
   Faults faults;
+  Unknowns unknowns;
 
   bool is_switch() const { return wire::type_of(node_info) == wire::NodeType::switch_node; }
   bool has_port(unsigned number) const { return number < ports.size() && (number > 0 || is_switch()); }

@@ -35,7 +35,7 @@ std::uint64_t index_mask(const std::vector<Row>& rows) {
 template <class Row>
 void restore_rows(std::vector<Row>& rows, const model::Fabric& saved, model::NodeId id) {
   const auto kept = model::rows_at<Row>(saved, {id});
-  if (saved.readings.contains(Row::topic)) rows.assign(kept.begin(), kept.end());
+  rows.assign(kept.begin(), kept.end());
 }
 
 Be16 temperature_field(double celsius) {

@@ -164,6 +164,7 @@ void Network::set_powered(NodeId id, bool is_powered) {
     retrain({id, static_cast<PortNumber>(number)}, Drop::restart);
     note_restart(device, static_cast<PortNumber>(number), now_);
     device.ports[number].counters = {};
+    device.ports[number].details = {};
   }
 }
 

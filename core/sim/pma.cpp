@@ -29,12 +29,29 @@ std::uint16_t answer_counters(Device& device, const Arrival& arrival, PmaData& d
   return status::ok;
 }
 
+std::uint16_t answer_details(Device& device, const Arrival& arrival, PmaData& data) {
+  auto details = recast<PortDetails>(data);
+  if (!device.has_port(details.port_select)) return status::bad_value;
+  details.counts = {};
+  for (std::size_t i = 0; i < detail_counters.size(); ++i) {
+    const DetailCounter& counter = detail_counters[i];
+    if (counter.attribute_id != arrival.attribute_id) continue;
+    std::uint16_t& count = device.ports[details.port_select].details[i];
+    if (arrival.is_set && (unsigned{details.counter_select} >> counter.place & 1U) != 0) count = 0;
+    details.counts[counter.place] = count;
+  }
+  data = recast<PmaData>(details);
+  return status::ok;
+}
+
 }  // namespace
 
 std::uint16_t answer_pma(Device& device, const Arrival& arrival, PmaData& data) {
   if (arrival.attribute_id == PortCounters::id) return answer_counters<PortCounters>(device, arrival, data);
   if (arrival.attribute_id == PortCountersExtended::id)
     return answer_counters<PortCountersExtended>(device, arrival, data);
+  if (arrival.attribute_id == PortDetails::rcv_errors_id || arrival.attribute_id == PortDetails::xmit_discards_id)
+    return device.has_error_details ? answer_details(device, arrival, data) : status::unsupported_attribute;
   if (arrival.attribute_id != ClassPortInfo::id || arrival.is_set) return status::unsupported_attribute;
   ClassPortInfo info{};
   info.base_version = info.class_version = 1;

@@ -93,7 +93,8 @@ class DeviceRecords {
   void find_of_port(PortNumber port) {
     const PortInfo& info = device_.ports[port].info;
     const std::uint16_t id = call_.type.id;
-    if (id == PortInfoRecord::id && has_capabilities(info)) call_.offer(PortInfoRecord{lid_, port, {}, info});
+    if (id == PortInfoRecord::id && has_capabilities(info) && !device_.unknowns.covers_smp(PortInfo::id, port, port))
+      call_.offer(PortInfoRecord{lid_, port, {}, info});
     if (id == LinkRecord::id) find_link(port);
     if (id == PKeyRecord::id) find_p_keys(port);
     if (id == SlToVlRecord::id && has_link(info)) find_sl2vl(port);
@@ -105,6 +106,7 @@ class DeviceRecords {
     if (!peer) return;
     const Device& other = call_.network.device(peer->node);
     const PortInfo& end = other.ports[other.end_port(peer->port)].info;
+    if (!assigned_lid(end.base_lid)) return;
     if (!call_.gives(&LinkRecord::to_lid) || has_lid(end, Lid{call_.query<LinkRecord>().to_lid}))
       call_.offer(LinkRecord{lid_, port, peer->port, end.base_lid});
   }

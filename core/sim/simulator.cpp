@@ -156,6 +156,7 @@ std::vector<std::uint8_t> Simulator::reply_to(PortRef from, PortRef at, const Ma
 std::optional<Mad> Simulator::answer(PortRef at, const Mad& request) {
   const MadHeader& header = request.header;
   if (header.method != Method::get && header.method != Method::set) return std::nullopt;
+  if (network_.device(at.node).unknowns.covers(request)) return std::nullopt;
   const Arrival arrival{at, header.method == Method::set, header.attribute_id, header.modifier, clock_};
   const bool is_congestion = header.mad_class == MadClass::congestion;
   if (header.base_version != 1 || header.class_version != (is_congestion ? congestion::class_version : 1)) {

@@ -76,6 +76,7 @@ std::optional<std::uint16_t> answer_smp(Network& network, SubnetManager& manager
                                         std::uint64_t m_key, SmpData& data) {
   Device& device = network.device(arrival.at.node);
   if (!admits_smp(device, arrival, m_key)) return std::nullopt;
+  if (device.unknowns.covers_smp(arrival.attribute_id, arrival.modifier, arrival.at.port)) return std::nullopt;
   const PortInfo& guard = device.ports[device.end_port(arrival.at.port)].info;
   const bool hides_key = !opens(guard, m_key) && port_info::m_key_protection.get(guard) == 1;
   switch (arrival.attribute_id) {

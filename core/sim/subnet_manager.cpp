@@ -94,7 +94,7 @@ void SubnetManager::assign_lids(const std::vector<PortRef>& ports) {
   Lid free{1};
   for (const PortRef at : ports) {
     PortInfo& info = network_.port(at).info;
-    if (network_.device(at.node).end_port(at.port) != at.port) continue;
+    if (network_.device(at.node).end_port(at.port) != at.port || network_.device(at.node).faults.silent) continue;
     while (free.is_unicast() && taken[free.value]) ++free.value;
     for (const PortRef plane : planes_at(network_.topology(), at)) {
       if (plane != at && !assigned_lid(info.base_lid)) info.base_lid = network_.port(plane).info.base_lid;
@@ -138,6 +138,7 @@ void SubnetManager::sweep() {
     Device& device = network_.device(at.node);
     program_lft(device, tables_of(plan.nodes[at.node]));
     program_mft(device, tables_of(plan.nodes[at.node]));
+    device.unknowns.know_tables();
     switch_info::state_change.set(device.switch_info, 0);
   }
 }

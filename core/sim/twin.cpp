@@ -3,8 +3,9 @@
 #include <fmt/core.h>
 
 #include "readings/adaptive_routing.h"
-#include "readings/counters.h"
 #include "readings/down_port.h"
+#include "readings/error_details.h"
+#include "readings/far_end.h"
 #include "readings/firmware.h"
 #include "readings/uptime.h"
 #include "sim/switch_tables.h"
@@ -16,18 +17,42 @@ namespace {
 using model::NodeId;
 using namespace wire;
 
-/// Nothing is known of a node that did not answer, but that it is there.
+/// A node that did not answer is there, and nothing more is known of it than the SA told.
 void add_stand_ins(model::Fabric& fabric) {
+  std::set<model::PortRef> ends;
   for (const model::Gap& gap : fabric.gaps) {
-    if (gap.kind != model::Gap::Kind::silent || gap.at.port == 0 || fabric.port(gap.at).peer) continue;
-    const auto id = static_cast<NodeId>(fabric.nodes.size());
-    model::Node node;
-    node.guid = node.system_guid = Guid{0x0200000000000000U + std::uint64_t{2} * id};
-    node.description = node.name = fmt::format("silent{}", id);
-    node.ports.resize(2);
-    fabric.nodes.push_back(std::move(node));
-    fabric.connect(gap.at, {id, 1});
+    const model::Port& port = fabric.port(gap.at);
+    const bool is_up = gap.kind == model::Gap::Kind::silent || (port.info && has_link(*port.info));
+    if (is_up && gap.at.port != 0 && !port.peer) ends.insert(gap.at);
   }
+  std::set<Guid> answering;
+  for (const model::Node& node : fabric.nodes) answering.insert(node.guid);
+  std::map<Guid, NodeId> named;
+  for (const model::PortRef at : ends) {
+    const auto next = static_cast<NodeId>(fabric.nodes.size());
+    readings::FarEnd far{Guid{0x0200000000000000U + std::uint64_t{2} * next}, fmt::format("silent{}", next), 1};
+    const auto* told = model::row_at<readings::FarEnd>(fabric, at);
+    if (told != nullptr && told->port != 0 && !answering.contains(told->guid)) far = *told;
+    const NodeId id = named.try_emplace(far.guid, next).first->second;
+    if (id == next) {
+      fabric.nodes.push_back({.guid = far.guid,
+                              .system_guid = far.guid,
+                              .type = far.is_switch ? NodeType::switch_node : NodeType::ca,
+                              .description = far.description,
+                              .name = far.description});
+    }
+    model::Node& node = fabric.nodes[id];
+    node.ports.resize(std::max<std::size_t>(node.ports.size(), far.port + 1U));
+    node.ports[node.is_switch() ? 0 : far.port].lid = assigned_lid(far.lid);
+    if (!node.ports[far.port].peer) fabric.connect(at, {id, far.port});
+  }
+}
+
+/// It has no LID but the one that the SA told of.
+void silence_stand_in(Device& device, const model::Node& node) {
+  device.faults.silent = true;
+  for (std::size_t number = 0; number < node.ports.size(); ++number)
+    device.ports[number].info.base_lid = node.ports[number].lid.value_or(Lid{}).value;
 }
 
 /// The agent that has the counters that were read, at widths at which the same ones are saturated.
@@ -76,6 +101,31 @@ void restore_down_ports(Device& device, const model::Fabric& fabric, NodeId id) 
     counts[counter_index("link_downed")] = saved->link_downed.count;
     counts[counter_index("xmit_packets")] = saved->xmit_packets.value_or(0);
     counts[counter_index("rcv_packets")] = saved->rcv_packets.value_or(0);
+  }
+}
+
+/// Where a port has errors and no causes were saved for them, zeros would be a wrong answer.
+void restore_error_details(Device& device, const model::Fabric& fabric, NodeId id) {
+  for (const PortNumber number : fabric.nodes[id].linked_ports()) {
+    const auto* totals = model::row_at<readings::Counters>(fabric, {id, number});
+    const auto* saved = model::row_at<readings::ErrorDetails>(fabric, {id, number});
+    if (saved == nullptr) {
+      if (totals != nullptr && !details_behind(*totals).empty()) device.has_error_details = false;
+      continue;
+    }
+    std::ranges::transform(saved->values, device.ports[number].details.begin(), [](const auto& value) {
+      return static_cast<std::uint16_t>(std::min(value.value_or(model::CounterValue{}).count, all_ones(16)));
+    });
+  }
+}
+
+/// The tops reach over what was not read, or that would pass for empty.
+void restore_forwarding(Device& device, const model::Forwarding& tables, bool has_failed) {
+  program_lft(device, tables);
+  program_mft(device, tables);
+  for (const model::LidRange range : has_failed ? tables.unknown : std::vector<model::LidRange>()) {
+    SwitchInfo& info = device.switch_info;
+    if (range.last >= Lid::first_multicast) info.mcast_top = std::max(info.mcast_top.value(), range.last);
   }
 }
 
@@ -144,24 +194,28 @@ void restore_port_infos(Network& network) {
 
 std::unique_ptr<Simulator> make_twin(model::Fabric fabric) {
   const std::size_t real_nodes = fabric.nodes.size();
+  std::vector<Unknowns> unknowns = Unknowns::in(fabric);
   add_stand_ins(fabric);
   auto simulator = std::make_unique<Simulator>(std::move(fabric));
   // The SM has swept once by now, so the switches have routes. What else it did is overwritten.
   Network& network = simulator->network();
   const model::Fabric& saved = network.topology();
   restore_port_infos(network);
+  const model::Coverage multicast(saved, model::Topic::multicast);
   for (NodeId id = 0; id < saved.nodes.size(); ++id) {
     const model::Node& node = saved.nodes[id];
     Device& device = network.device(id);
-    device.faults.silent = id >= real_nodes;
+    if (id >= real_nodes) {
+      silence_stand_in(device, node);
+      continue;
+    }
+    device.unknowns = std::move(unknowns[id]);
     device.node_info.partition_cap = node.p_key_capacity.value_or(device.node_info.partition_cap);
     restore_counters(device, saved, id);
     restore_down_ports(device, saved, id);
     restore_adaptive_routing(device, saved, id);
-    if (node.forwarding) {
-      program_lft(device, *node.forwarding);
-      program_mft(device, *node.forwarding);
-    }
+    restore_error_details(device, saved, id);
+    if (node.forwarding) restore_forwarding(device, *node.forwarding, multicast.failure_at({id, 0}) != nullptr);
     if (saved.topics.contains(readings::Firmware::topic)) restore_board(device.board, saved, id);
     for (std::size_t number = 0; number < node.ports.size(); ++number)
       restore_tables(device, static_cast<PortNumber>(number), node.ports[number]);

@@ -5,8 +5,8 @@ append helpers {
         lmap finding $findings {
             set words [dict get $finding code]
             foreach end {"" peer_} {
-                if {![dict exists $finding ${end}name]} continue
-                set port [expr {[dict exists $finding ${end}port] ? "/[dict get $finding ${end}port]" : ""}]
+                if {[dict get $finding ${end}name] eq ""} continue
+                set port [expr {[dict get $finding ${end}port] ne "" ? "/[dict get $finding ${end}port]" : ""}]
                 lappend words [dict get $finding ${end}name]$port
             }
             set words

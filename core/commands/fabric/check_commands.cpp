@@ -10,7 +10,7 @@ Result check(Session& session, const Arguments& arguments) {
   Result result = findings_result(checkup.fabric, checkup.findings);
   result.problems = checkup.problems;
   result.gaps_among_findings = checkup.other_gaps;
-  for (const std::string& caveat : checkup.caveats) result.footer += ' ' + caveat;
+  result.footer += '\n' + join(checkup.caveats, " ");
   return result;
 }
 
@@ -19,7 +19,8 @@ Result check(Session& session, const Arguments& arguments) {
 std::vector<Command> check_commands() {
   static const std::string details =
       "It changes nothing. Each fault gives one finding, worst first, with a next step. As a command it exits with 1 "
-      "if there is an error or a warning. The codes are " +
+      "if there is an error or a warning. Its last line says what it examined and what it did not. `help CODE` "
+      "explains a finding; the codes are " +
       join(checks::built_in_codes(), ", ") + ".";
   std::vector<Option> options = checkup_options();
   options.insert(options.end(), {{"only", "CODES", "run only these checks, separated by commas", true},

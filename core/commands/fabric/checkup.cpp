@@ -50,7 +50,8 @@ struct Plan {
     }
     if (site && std::ranges::any_of(site->codes(), [&](const auto& code) { return !options.skipped.contains(code); }))
       options.further_topics = {readings::Counters::topic, readings::Firmware::topic};
-    options.judges_qos = arguments.has("qos") || only.contains("vl_mismatch");
+    options.names = &session.names();
+    options.judges_qos = arguments.has("qos") || arguments.has("all") || only.contains("vl_mismatch");
     if (const auto rate = arguments.option("expect")) options.expected = wire::parse_rate(*rate);
     read_limits(arguments, options);
     for (const std::string& path : arguments.values("silence")) silence.add(TextFile::read(path), codes);
@@ -68,7 +69,8 @@ struct Plan {
 
 Fabric read_for(Session& session, const Arguments& arguments, Plan& plan) {
   const model::Topics topics = checks::topics_for(plan.options);
-  Fabric fabric = fabric_for(session, arguments, topics, detail_in(session, arguments, readings::Depth::glance));
+  const readings::Depth depth = arguments.has("all") ? readings::Depth::full : readings::Depth::glance;
+  Fabric fabric = fabric_for(session, arguments, topics, detail_in(session, arguments, depth));
   if (plan.baseline && !fabric.taken_at) fail(ErrorKind::usage, "-since needs counters, and a topology file has none");
   if (plan.baseline && plan.baseline->taken_at > fabric.taken_at)
     fail(ErrorKind::value,
@@ -92,19 +94,21 @@ std::vector<Problem> take_unlisted(const Fabric& fabric, const Codes& unlisted, 
   return problems;
 }
 
-std::vector<std::string> caveats_on(const Fabric& fabric, std::size_t silenced) {
-  std::vector<std::string> caveats;
-  if (silenced > 0) caveats.push_back(fmt::format("{} silenced.", counted(silenced, "finding")));
+std::vector<std::string> caveats_on(const Fabric& fabric, const checks::Options& options, std::size_t silenced) {
+  std::vector<std::string> caveats{checks::extent_of_checks(fabric, options)};
   std::ranges::move(checks::unexamined_in(fabric), std::back_inserter(caveats));
+  if (silenced > 0) caveats.push_back(fmt::format("{} silenced.", counted(silenced, "finding")));
   return caveats;
 }
 
 }  // namespace
 
 std::vector<Option> checkup_options() {
-  return {{"expect", "RATE", "report links below this, as in 4xHDR, 4x or HDR"},
+  return {{"all", "", "examine all there is, at many more MADs: QoS too, and every module as `ib cable` does"},
+          {"expect", "RATE", "report links below this, as in 4xHDR, 4x or HDR"},
           {"interval", "SECONDS", "read the counters twice, and judge only what they count meanwhile"},
-          {"since", "SNAPSHOT", "judge only what the counters have counted since this snapshot"},
+          {"since", "SNAPSHOT",
+           "report what has gone or moved since this snapshot, and judge only the errors counted since"},
           {"thresholds", "FILE", "the highest counts and bit error rates to let pass, in ibqueryerrors' format"},
           flags_option,
           {"qos", "", "check SL2VL and VL arbitration too, which costs a MAD per pair of switch ports"},
@@ -127,7 +131,7 @@ Checkup run_checkup(Session& session, const Arguments& arguments) {
   if (plan.site) plan.site->run(fabric, plan.options, checkup.findings);
   checkup.other_gaps = std::ranges::any_of(plan.options.skipped, tells_of_gaps) ? problems_in(fabric)
                                                                                 : gaps_among(fabric, checkup.findings);
-  checkup.caveats = caveats_on(fabric, plan.silence.apply(fabric, checkup.findings));
+  checkup.caveats = caveats_on(fabric, plan.options, plan.silence.apply(fabric, checkup.findings));
   checkup.problems = take_unlisted(fabric, plan.unlisted, checkup.findings);
   std::erase_if(checkup.other_gaps, [&](const Problem& gap) { return std::ranges::count(checkup.problems, gap) > 0; });
   return checkup;

@@ -37,13 +37,32 @@ List table_rows(const Fabric& fabric, std::span<const Finding> findings) {
   for (const Finding& finding : findings) {
     std::string place = finding.at ? label(*finding.at) : "fabric";
     if (finding.peer) place += " - " + label(*finding.peer);
+    if (const auto& absent = finding.absent_peer)
+      place += " - " + absent->name + (absent->port ? fmt::format("/{}", *absent->port) : "");
     rows.emplace_back(Record{{"severity", to_string(finding.severity)},
                              {"code", finding.code},
                              {"place", place},
                              {"message", finding.message},
                              {"hint", finding.hint}});
+    for (const std::string& effect : finding.effects) {
+      rows.emplace_back(
+          Record{{"severity", ""}, {"code", ""}, {"place", ""}, {"message", "- " + effect}, {"hint", finding.hint}});
+    }
   }
   return rows;
+}
+
+/// In Tcl an unknown value has no key. A finding's place is not unknown, though: it has none.
+List with_every_key(const List& rows) {
+  List filled;
+  for (const Value& row : rows) {
+    Record record = *row.as<Record>();
+    for (Member& member : record) {
+      if (member.value.is_unknown()) member.value = "";
+    }
+    filled.emplace_back(std::move(record));
+  }
+  return filled;
 }
 
 }  // namespace
@@ -51,11 +70,12 @@ List table_rows(const Fabric& fabric, std::span<const Finding> findings) {
 Result findings_result(const Fabric& fabric, std::span<const Finding> findings) {
   List rows;
   for (const Finding& finding : findings) rows.emplace_back(to_row(fabric, finding));
-  return {.value = std::move(rows),
+  return {.value = rows,
           .summary = findings.empty() ? Value("") : Value(table_rows(fabric, findings)),
           .has_findings = checks::needs_attention(findings),
           .footer = tally(fabric, findings),
-          .gaps_among_findings = gaps_among(fabric, findings)};
+          .gaps_among_findings = gaps_among(fabric, findings),
+          .for_scripts = with_every_key(rows)};
 }
 
 bool tells_of_gaps(std::string_view code) { return code == "incomplete" || code == "unresponsive"; }

@@ -119,7 +119,7 @@ Record table_row(const model::Fabric& fabric, const LinkRates& link) {
           {"out Gb/s", rounded(coarse(link.xmit_bytes, gigabit / 1000), gigabit)},
           {"in Gb/s", rounded(coarse(link.rcv_bytes, gigabit / 1000), gigabit)},
           {"load %", rounded(coarse(link.utilization, 0.1))},
-          {"wait/s", rounded(std::max(link.xmit_wait, link.peer_xmit_wait))},
+          {"wait/s", link.is_wait_saturated ? Value() : rounded(std::max(link.xmit_wait, link.peer_xmit_wait))},
           {"errors/s", rounded(link.errors)},
           {"notes", join(link.notes, ", ")}};
 }
@@ -131,7 +131,12 @@ Result result_of(const Sampler& sampler, const Settings& settings, std::size_t r
     rows.emplace_back(full_row(sampler.fabric(), link));
     table.emplace_back(table_row(sampler.named_apart(), link));
   }
-  return {std::move(rows), sampler.problems(), Value(std::move(table))};
+  Result result{std::move(rows), sampler.problems(), Value(std::move(table))};
+  if (const auto stuck = std::ranges::count_if(sampler.links(), &LinkRates::is_wait_saturated); stuck > 0) {
+    result.footer = fmt::format("xmit_wait is saturated on {}, whose congestion is unknown until it is cleared.",
+                                counted(static_cast<std::size_t>(stuck), "link"));
+  }
+  return result;
 }
 
 void watch(Monitor& monitor, Sampler& sampler, Settings& settings) {

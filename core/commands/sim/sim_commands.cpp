@@ -116,6 +116,12 @@ Result make_image(Session& session, const Arguments& arguments) {
 
 Result set_counter(Session& session, const Arguments& arguments) {
   const PortRef at = find_port(session, arguments.words[0]);
+  for (std::size_t i = 0; i < wire::detail_counters.size(); ++i) {
+    const wire::DetailCounter& detail = wire::detail_counters[i];
+    if (arguments.words[1] != detail.name && arguments.words[1] != detail.spec_name) continue;
+    session.simulator().network().port(at).details[i] = parse_number<std::uint16_t>(arguments.words[2]);
+    return {};
+  }
   const std::size_t index = wire::counter_index(arguments.words[1]);
   const bool is_in_bytes =
       wire::counters()[index].kind == wire::Counter::Kind::data && wire::counters()[index].name == arguments.words[1];
@@ -271,7 +277,8 @@ std::vector<Command> sim_commands() {
        {port, {"COUNTER", Parameter::Kind::counter}, {"VALUE"}},
        {},
        "Set a counter",
-       "It takes the names of `ib counters`, and perfquery's; under those, data is in units of four bytes.",
+       "It takes the names of `ib counters` and `ib readings error_details`, and perfquery's; under those, data is in "
+       "units of four bytes.",
        "ib sim counter leaf1/2 symbol_errors 65535",
        set_counter},
       {"sim sensor",
