@@ -53,5 +53,5 @@ proc ::ibsh::unknown {name args} {
     if {[set advice [advice_on_old_tool $name]] ne ""} {
         return -code error -errorcode {IBSH USAGE} $advice
     }
-    tailcall ::unknown $name {*}$args
+    tailcall unknown_in_typed_code $name {*}$args
 }

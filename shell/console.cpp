@@ -68,6 +68,11 @@ std::optional<char> read_key(std::chrono::milliseconds wait, const Monitor& moni
 
 bool takes_colour(int descriptor) { return is_screen(descriptor) && environment("NO_COLOR").empty(); }
 
+std::size_t screen_width() {
+  winsize size{};
+  return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
+}
+
 Console::Console() : shows_progress_(is_screen(STDERR_FILENO)), has_colour_(takes_colour(STDERR_FILENO)) {}
 
 void Console::progress(std::string_view task, std::size_t done, std::size_t known, std::string_view unit) {
@@ -121,7 +126,7 @@ std::optional<char> Console::show(std::string_view heading, const Value& table, 
   constexpr std::string_view home_without_wrapping = "\033[H\033[?7l";
   constexpr std::string_view erase_rest_and_wrap = "\033[J\033[?7h";
   progress_ended();
-  const std::string text = printable_lines(heading) + render_table(table, takes_colour(STDOUT_FILENO));
+  const std::string text = printable_lines(heading) + render_table(table, takes_colour(STDOUT_FILENO), screen_width());
   auto lines = split(text, '\n');
   lines.resize(std::min(lines.size(), screen_lines().value_or(1) - 1));
   std::string frame = fmt::format("{}{}", std::exchange(is_showing_, true) ? "" : second_screen, home_without_wrapping);

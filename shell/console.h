@@ -11,6 +11,9 @@ namespace ibsh::shell {
 /// Whether what is written to this descriptor may have colour: on a terminal, unless NO_COLOR says otherwise.
 bool takes_colour(int descriptor);
 
+/// The columns of the terminal that standard output goes to; 0 for a pipe or a file.
+std::size_t screen_width();
+
 /// Standard error: progress, warnings and errors; and the terminal, for a view that refreshes.
 class Console : public Monitor {
  public:

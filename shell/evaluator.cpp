@@ -93,7 +93,7 @@ Ending Evaluator::print_result() {
 
 Ending Evaluator::print(const commands::Result& result) {
   const StoppableWork printing(console_);
-  const Ending ending = write(result.render(format_, takes_colour(STDOUT_FILENO)));
+  const Ending ending = write(result.render(format_, takes_colour(STDOUT_FILENO), screen_width()));
   if (ending != Ending::complete) return ending;
   if (result.problems.empty()) return result.has_findings ? Ending::attention : Ending::complete;
   // The warnings themselves may have scrolled away.

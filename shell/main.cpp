@@ -170,6 +170,8 @@ int run(const Options& options, const char* program, Console& console) {
         operands[0] == "help" ? evaluator.run_and_print(tcl::make_list(operands)) : evaluator.run_command(operands);
     return exit_status(ending, exit_failed);
   }
+  evaluator.run(tcl::make_text(options.code ? "namespace unknown ::ibsh::unknown_in_typed_code"
+                                            : "namespace unknown ::ibsh::unknown_in_script"));
   if (options.code) return exit_status(evaluator.run_and_print(tcl::make_text(*options.code)), exit_script_error);
   const Ending ending = is_script ? evaluator.run_file(operands[0]) : run_standard_input(evaluator);
   return exit_status(ending == Ending::complete ? evaluator.write("") : ending, exit_script_error);

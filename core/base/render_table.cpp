@@ -5,13 +5,14 @@
 #include "base/cells.h"
 #include "base/render.h"
 #include "base/stop_point.h"
+#include "base/table_layout.h"
 #include "base/text.h"
 
 namespace ibsh {
 namespace {
 
 constexpr std::string_view unknown_mark = "?";
-constexpr std::string_view gap = "  ";
+constexpr std::string_view gap = column_gap;
 constexpr std::string_view bold = "1";
 constexpr std::string_view faint = "2";
 constexpr std::size_t wrapped_width = 64;
@@ -37,15 +38,14 @@ void end_line(std::string& out) {
   out += '\n';
 }
 
-struct Column {
-  std::string_view key;
-  std::vector<std::string> cells;  ///< the heading first
-  std::size_t width = 0;
-  bool numeric = false;
-};
+/// Text that starts `indent` columns into a line, and goes on there in the next if `width` is not 0 and too small.
+std::string flowed(const std::string& text, std::size_t indent, std::size_t width) {
+  if (width <= indent || text.size() <= width - indent) return text;
+  return join(wrap_words(text, width - indent), '\n' + std::string(indent, ' '));
+}
 
-Column make_column(std::string_view key, const List& rows) {
-  Column column{key, {std::string(key)}};
+TableColumn make_column(std::string_view key, const List& rows) {
+  TableColumn column{key, {std::string(key)}};
   for (const Value& row : rows) {
     const Value* value = row.find(key);
     column.cells.push_back(value != nullptr ? cell_text(*value, unknown_mark) : "");
@@ -55,8 +55,36 @@ Column make_column(std::string_view key, const List& rows) {
   return column;
 }
 
-std::string grid(const List& rows, std::string_view indent, bool colour) {
-  std::vector<Column> columns;
+std::string grid_line(std::span<const TableColumn> columns, std::size_t line, TableFit::Prose prose, std::size_t indent,
+                      bool colour) {
+  std::string out(indent, ' ');
+  std::size_t used = indent;
+  for (const TableColumn& column : columns) {
+    const std::string& cell = column.cells[line];
+    const std::string_view style = line == 0 ? bold : style_of(column.key, cell);
+    if (prose != TableFit::Prose::none && &column == &columns.back()) {
+      if (prose == TableFit::Prose::under_row) {
+        if (line == 0) break;
+        end_line(out);
+        if (cell.empty()) return out;
+        used = indent + gap.size();
+        out.append(used, ' ');
+      }
+      out += painted(flowed(cell, used, used + column.width), style, colour);
+      break;
+    }
+    const std::string padding(column.width - display_width(cell), ' ');
+    const std::string text = painted(cell, style, colour);
+    out += column.numeric ? padding + text : text + padding;
+    out += gap;
+    used += column.width + gap.size();
+  }
+  end_line(out);
+  return out;
+}
+
+std::string grid(const List& rows, std::size_t indent, bool colour, std::size_t width) {
+  std::vector<TableColumn> columns;
   for (const std::string_view key : column_keys(rows)) columns.push_back(make_column(key, rows));
   // Hints are long and often alike, so each goes under the last row that it is for.
   std::vector<std::string> hints;
@@ -65,21 +93,22 @@ std::string grid(const List& rows, std::string_view indent, bool colour) {
     hints.emplace_back();
     columns.pop_back();
   }
+  const TableFit fit = width > indent ? fit_columns(columns, width - indent) : TableFit();
+  const bool is_stacked = fit.prose == TableFit::Prose::under_row || columns.empty();
+  const std::size_t hint_indent = indent + gap.size() + (is_stacked ? 0 : columns.front().width);
+  constexpr std::string_view arrow = "-> ";
   std::string out;
   for (std::size_t line = 0; line <= rows.size(); ++line) {
     stop_point(columns.size());
-    out += indent;
-    for (const Column& column : columns) {
-      const std::string& cell = column.cells[line];
-      const std::string padding(column.width - display_width(cell), ' ');
-      const std::string text = painted(cell, line == 0 ? bold : style_of(column.key, cell), colour);
-      out += column.numeric ? padding + text : text + padding;
-      out += gap;
-    }
-    end_line(out);
-    if (line > 0 && !hints.empty() && !hints[line].empty() && hints[line] != hints[line + 1])
-      out += fmt::format("{}{:{}}{}\n", indent, "", columns.front().width + gap.size(),
-                         painted("-> " + hints[line], faint, colour));
+    out += grid_line(columns, line, fit.prose, indent, colour);
+    if (line == 0 || hints.empty() || hints[line].empty() || hints[line] == hints[line + 1]) continue;
+    const std::string hint = std::string(arrow) + flowed(hints[line], hint_indent + arrow.size(), width);
+    out += std::string(hint_indent, ' ') + painted(hint, faint, colour) + '\n';
+  }
+  if (!fit.left_out.empty()) {
+    const std::string note =
+        fmt::format("Left out to fit: {}. A pipe or -format csv has all.", join(fit.left_out, ", "));
+    out += std::string(indent, ' ') + painted(flowed(note, indent, width), faint, colour) + '\n';
   }
   return out;
 }
@@ -89,12 +118,13 @@ bool is_rows(const Value& value) {
   return list != nullptr && !list->empty() && list->front().as<Record>() != nullptr;
 }
 
-std::string wrapped(const List& items, std::size_t indent) {
+std::string wrapped(const List& items, std::size_t indent, std::size_t screen_width) {
+  const std::size_t room = screen_width > indent ? std::min(wrapped_width, screen_width - indent) : wrapped_width;
   std::string out;
   std::size_t column = 0;
   for (const Value& item : items) {
     const std::string word = cell_text(List(1, item), unknown_mark);
-    if (column > 0 && column + word.size() > wrapped_width) {
+    if (column > 0 && column + word.size() > room) {
       end_line(out);
       out.append(indent, ' ');
       column = 0;
@@ -105,7 +135,7 @@ std::string wrapped(const List& items, std::size_t indent) {
   return items.empty() ? "none" : out;
 }
 
-std::string fields(const Record& record, bool colour) {
+std::string fields(const Record& record, bool colour, std::size_t screen_width) {
   std::size_t width = 0;
   for (const Member& member : record) width = std::max(width, member.key.size() + gap.size());
   std::string out;
@@ -113,10 +143,11 @@ std::string fields(const Record& record, bool colour) {
     out += painted(key, bold, colour);
     const auto* list = value.as<List>();
     if (is_rows(value)) {
-      out += '\n' + grid(*list, gap, colour);
+      out += '\n' + grid(*list, gap.size(), colour, screen_width);
       continue;
     }
-    const std::string text = list != nullptr ? wrapped(*list, width) : cell_text(value, unknown_mark);
+    const std::string text = list != nullptr ? wrapped(*list, width, screen_width)
+                                             : flowed(cell_text(value, unknown_mark), width, screen_width);
     out += std::string(width - key.size(), ' ') + painted(text, style_of(key, text), colour);
     end_line(out);
   }
@@ -139,10 +170,10 @@ std::string text_block(std::string_view text) {
 
 }  // namespace
 
-std::string render_table(const Value& value, bool colour) {
+std::string render_table(const Value& value, bool colour, std::size_t width) {
   if (value.is_unknown()) return {};
-  if (is_rows(value)) return grid(*value.as<List>(), "", colour);
-  if (const auto* record = value.as<Record>()) return fields(*record, colour);
+  if (is_rows(value)) return grid(*value.as<List>(), 0, colour, width);
+  if (const auto* record = value.as<Record>()) return fields(*record, colour, width);
   if (const auto* text = value.as<std::string>()) return text->empty() ? "" : text_block(*text);
   const std::string line = cell_text(value, unknown_mark);
   return (line.empty() ? "none" : line) + '\n';

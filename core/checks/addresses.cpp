@@ -4,6 +4,7 @@
 
 #include "checks/family.h"
 #include "model/lid_owners.h"
+#include "model/names.h"
 
 namespace ibsh::checks {
 namespace {
@@ -18,7 +19,7 @@ std::string whereabouts(const model::Fabric& fabric, PortRef at) {
     if (!peer || (node.is_switch() ? !fabric.nodes[peer->node].is_switch() : number != at.port)) continue;
     return fmt::format("{} (on {})", node.name, fabric.label(*peer));
   }
-  return node.name;
+  return model::short_name(node);
 }
 
 Finding clash(const model::Fabric& fabric, std::span<const PortRef> ports, std::string code, std::string_view address,

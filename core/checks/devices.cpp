@@ -15,7 +15,7 @@ using Versions = std::map<FirmwareVersion, std::vector<NodeId>>;
 
 std::string names_of(const model::Fabric& fabric, std::span<const NodeId> nodes) {
   std::vector<std::string> names;
-  for (const NodeId id : nodes) names.push_back(fabric.nodes[id].name);
+  for (const NodeId id : nodes) names.push_back(label(fabric, id));
   return some_of(names);
 }
 
@@ -34,6 +34,7 @@ Finding mixed(const model::Fabric& fabric, const std::string& psid, const Versio
     if (version == usual->first) continue;
     odd.push_back(fmt::format("{} on {}", to_string(version), names_of(fabric, nodes)));
     finding.stands_for_more = finding.at || nodes.size() > 1;
+    finding.further_places.insert(finding.further_places.end(), nodes.begin(), nodes.end());
     if (!finding.at) finding.at = nodes.front();
   }
   finding.message = fmt::format("{} has firmware {} on {}, but {}", psid, to_string(usual->first),

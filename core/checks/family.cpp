@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "base/text.h"
+#include "model/names.h"
 
 namespace ibsh::checks {
 
@@ -14,7 +15,7 @@ Finding at_cable(const model::Fabric& fabric, model::PortRef at, Severity severi
 }
 
 std::string label(const model::Fabric& fabric, const Place& place) {
-  return place.port ? fabric.label({place.node, *place.port}) : fabric.nodes[place.node].name;
+  return place.port ? fabric.label({place.node, *place.port}) : model::short_name(fabric.nodes[place.node]);
 }
 
 std::string some_of(std::span<const std::string> words) {
@@ -31,6 +32,8 @@ void add_folded(const model::Fabric& fabric, Findings alike, std::string_view su
   }
   std::vector<std::string> places;
   for (const Finding& finding : std::span(alike).subspan(1)) places.push_back(label(fabric, *finding.at));
+  std::ranges::transform(std::span(alike).subspan(1), std::back_inserter(alike.front().further_places),
+                         [](const Finding& finding) { return *finding.at; });
   Finding& first = out.emplace_back(std::move(alike.front()));
   first.message += fmt::format("; likewise {} more {}s: {}", places.size(), subject, some_of(places));
   first.stands_for_more = true;

@@ -1,5 +1,7 @@
 #include "checks/finding.h"
 
+#include "model/panel_names.h"
+
 namespace ibsh::checks {
 
 std::string to_string(Severity severity) {
@@ -31,6 +33,10 @@ Record to_row(const model::Fabric& fabric, const Finding& finding) {
   row.push_back({"message", finding.message});
   row.push_back({"hint", finding.hint});
   row.push_back({"effects", List(finding.effects.begin(), finding.effects.end())});
+  for (const auto& [prefix, place] : {std::pair("", finding.at), std::pair("peer_", finding.peer)}) {
+    model::add_panel_keys(row, prefix, place ? &fabric.nodes[place->node] : nullptr,
+                          place ? place->port : std::nullopt);
+  }
   return row;
 }
 

@@ -78,7 +78,8 @@ std::string extent_of_checks(const model::Fabric& fabric, const Options& options
 /// Whether any is an error or a warning.
 bool needs_attention(std::span<const Finding> findings);
 
-/// `severity`, `code`, `guid`, `name`, `port`, `peer_guid`, `peer_name`, `peer_port`, `message`, `hint`, `effects`.
+/// `severity`, `code`, `guid`, `name`, `port`, `peer_guid`, `peer_name`, `peer_port`, `message`, `hint`, `effects`;
+/// and the short names and labels of both places.
 Record to_row(const model::Fabric& fabric, const Finding& finding);
 
 }  // namespace ibsh::checks

@@ -22,7 +22,7 @@ Finding loop_finding(const Fabric& fabric, std::uint16_t mlid, const routing::Gr
   for (const PortRef exit : audit.loop) links += fabric.label(exit) + " > ";
   return at_cable(fabric, audit.loop.front(), Severity::error, "multicast_loop",
                   fmt::format("MLID {:#x} goes round a loop, and floods its {}: {}{}", mlid,
-                              counted(audit.members, "member"), links, fabric.nodes[audit.loop.front().node].name),
+                              counted(audit.members, "member"), links, label(fabric, audit.loop.front().node)),
                   multicast_hint);
 }
 

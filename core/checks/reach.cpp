@@ -15,7 +15,7 @@ Finding lossy(const model::Fabric& fabric, const model::Loss& loss) {
                    "try a longer -t; then look at this host's adapter");
   if (loss.is_whole_node) {
     return finding(
-        fmt::format("{} lost {}, and loses them on other links too", fabric.nodes[loss.at.node].name, count),
+        fmt::format("{} lost {}, and loses them on other links too", label(fabric, loss.at.node), count),
         "the node is at fault, not one cable: try a longer -t, then look at its load, temperature and power");
   }
   if (loss.lost == loss.sent)

@@ -29,7 +29,7 @@ std::string pairs_text(const routing::Pairs& pairs, std::uint64_t all_host_pairs
 std::string chain(const Fabric& fabric, std::span<const PortRef> exits) {
   std::string text;
   for (const PortRef exit : exits) text += fabric.label(exit) + " > ";
-  return text + fabric.nodes[exits.front().node].name;
+  return text + label(fabric, exits.front().node);
 }
 
 std::string lids_text(const Fabric& fabric, const RouteFault& fault) {
@@ -148,7 +148,7 @@ void report_credit_loop(const routing::SwitchGraph& graph, std::vector<routing::
   const PortRef first = graph.port_of(loop.front().channel);
   out.push_back(at_cable(fabric, first, Severity::warning, "credit_loop",
                          fmt::format("routes between hosts can deadlock round {}: {}{}", counted(loop.size(), "link"),
-                                     links, fabric.nodes[first.node].name),
+                                     links, label(fabric, first.node)),
                          levels > 0
                              ? "route with updn, or ftree on a fat tree; lash and dfsssp need enough VLs on every link"
                              : "route with updn, or ftree on a fat tree. The routes' SLs, by which lash and dfsssp "

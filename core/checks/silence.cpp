@@ -3,7 +3,9 @@
 #include <fnmatch.h>
 
 #include "base/error.h"
+#include "base/hostlist.h"
 #include "base/text.h"
+#include "model/names.h"
 #include "model/node_names.h"
 #include "model/target.h"
 
@@ -20,20 +22,39 @@ const std::string& known_code(std::string_view word, std::span<const std::string
 
 namespace {
 
-bool matches(std::string_view pattern, const std::string& name) {
-  return pattern == name || fnmatch(std::string(pattern).c_str(), name.c_str(), FNM_NOESCAPE) == 0;
+bool matches(std::string_view pattern, std::string_view name) {
+  return equal_ignoring_case(pattern, name) ||
+         fnmatch(std::string(pattern).c_str(), std::string(name).c_str(), FNM_NOESCAPE | FNM_CASEFOLD) == 0;
 }
 
-/// Whether `text` stands for the name, the host name or a GUID of this place's node, alone or with its port.
+/// Whether `text` stands for a name, the host name or a GUID of this place's node, alone or with its port.
 bool is_named(const model::Fabric& fabric, const Place& place, std::string_view text) {
   const model::Node& node = fabric.nodes[place.node];
   const auto is_node = [&](std::string_view name) {
     const auto guid = try_parse_guid(name);
-    return matches(name, node.name) || matches(name, std::string(model::host_name(node.name))) ||
+    return matches(name, node.name) || matches(name, model::host_name(node.name)) || matches(name, short_name(node)) ||
            (guid && (guid == node.guid || (place.port && guid == node.ports[*place.port].guid)));
   };
-  const std::string suffix = place.port ? fmt::format("/{}", *place.port) : "";
-  return is_node(text) || (text.ends_with(suffix) && is_node(text.substr(0, text.size() - suffix.size())));
+  const auto is_port = [&](const std::string& port) {
+    return text.ends_with('/' + port) && is_node(text.substr(0, text.size() - port.size() - 1));
+  };
+  return is_node(text) ||
+         (place.port && (is_port(std::to_string(*place.port)) || is_port(port_label(node, *place.port))));
+}
+
+/// The names of a hostlist, or else the place as it is written.
+std::vector<std::string> places_in(const std::string& text) {
+  const std::size_t open = text.find('[');
+  if (open == text.npos || text.find_first_of("*?") != text.npos) return {text};
+  try {
+    auto names = expand_hostlist(text);
+    // Without a range, [12] may also be a pattern for one of two digits.
+    const std::size_t close = text.find(']', open);
+    if (text.substr(open, close - open).find('-') == text.npos) names.push_back(text);
+    return names;
+  } catch (const Error&) {
+    return {text};
+  }
 }
 
 bool is_named(const AbsentNode& node, std::string_view text) {
@@ -52,7 +73,8 @@ void Silence::add(const TextFile& file, std::span<const std::string> codes) {
     const std::string_view place = model::name_after_first_word(line);
     if (word == "*" && place.find_first_not_of('*') == std::string_view::npos)
       fail(ErrorKind::file, "* without a place would silence everything");
-    rules_.push_back({word == "*" ? "*" : known_code(word, codes), printable(place)});
+    const std::string code = word == "*" ? "*" : known_code(word, codes);
+    for (const std::string& each : places_in(printable(place))) rules_.push_back({code, each});
   });
 }
 

@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "checks/finding.h"
 #include "commands/dispatch.h"
+#include "model/names.h"
 #include "sa/fields.h"
 #include "wire/pma_attributes.h"
 
@@ -29,6 +30,11 @@ Words target_words(Session& session, std::string_view start) {
   Words words;
   for (const model::Node& node : fabric.nodes) {
     words.push_back(node.name);
+    const std::string short_name = model::short_name(node);
+    if (short_name != node.name) words.push_back(short_name);
+    for (unsigned port = 1; start.starts_with(short_name + '/') && port <= node.port_count(); ++port) {
+      words.push_back(model::panel_name(node, static_cast<PortNumber>(port)));
+    }
     if (!start.starts_with(node.name + '/')) continue;
     for (unsigned port = 1; port <= node.port_count(); ++port) words.push_back(fmt::format("{}/{}", node.name, port));
   }

@@ -81,6 +81,7 @@ Result run(Session& session, std::span<const std::string> words, std::optional<F
     if (const auto text = asks_help ? help(words.first(1)) : std::nullopt) return {*text};
     fail_unknown_command(words);
   }
+  session.forget_labels_of_files();
   Arguments arguments = command->parse(rest, session.last_fabric());
   if (arguments.has("help")) return {help(words.first(words.size() - rest.size()))};
   const auto format_name = arguments.option("format");
@@ -100,6 +101,7 @@ Result run(Session& session, std::span<const std::string> words, std::optional<F
     throw;
   }
   result.format = format;
+  result.panel_names = session.panel_names();
   if (command->name != "problems") session.problems() = result.all_problems();
   for (const Problem& problem : result.problems) session.monitor().warn(problem.describe());
   return result;

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "commands/vendor_device.h"
 #include "model/lid_owners.h"
+#include "model/names.h"
 #include "model/target.h"
 
 namespace ibsh::commands {
@@ -38,7 +39,8 @@ void weigh_namesakes(Session& session, const model::Node& node, const model::Tar
          "answered is {}",
          guids.size(), quote(node.name), to_string(node.guid));
   }
-  const bool is_whole_name = name.text == node.name || name.text.starts_with(node.name + '/');
+  const auto is_given = [&](const std::string& own) { return name.text == own || name.text.starts_with(own + '/'); };
+  const bool is_whole_name = is_given(node.name) || is_given(model::short_name(node));
   const std::string doubt =
       fmt::format("{} matches {} ({}), but part of the fabric did not answer, and may hold another match",
                   quote(name.text), quote(node.name), to_string(node.guid));

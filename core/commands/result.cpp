@@ -1,5 +1,8 @@
 #include "commands/result.h"
 
+#include "base/table_layout.h"
+#include "model/panel_names.h"
+
 namespace ibsh::commands {
 
 List to_rows(const std::vector<Problem>& problems) {
@@ -17,13 +20,15 @@ std::vector<Problem> Result::all_problems() const {
   return all;
 }
 
-std::string Result::render(Format default_format, bool colour) const {
+std::string Result::render(Format default_format, bool colour, std::size_t width) const {
   switch (format.value_or(default_format)) {
     case Format::json: return render_json(value);
     case Format::csv: return render_csv(value);
     case Format::table: break;
   }
-  return render_table(summary ? *summary : value, colour) + render_table(footer);
+  static const model::PanelNames without_labels;
+  const Value shown = (panel_names ? *panel_names : without_labels).for_table(summary ? *summary : value);
+  return render_table(shown, colour, width) + render_table(width == 0 ? footer : wrap_lines(footer, width));
 }
 
 }  // namespace ibsh::commands

@@ -4,6 +4,10 @@
 #include "model/fabric.h"
 #include "model/problems.h"
 
+namespace ibsh::model {
+class PanelNames;
+}
+
 namespace ibsh::commands {
 
 List to_rows(const std::vector<Problem>& problems);
@@ -17,9 +21,10 @@ struct Result {
   std::string footer;                        ///< a last line under a table
   std::vector<Problem> gaps_among_findings;  ///< problems too, but they need no warning
   std::optional<Value> for_scripts;          ///< what a script gets, where that is not `value`
+  std::shared_ptr<const model::PanelNames> panel_names;  ///< the labels for a table
 
   std::vector<Problem> all_problems() const;
-  std::string render(Format default_format, bool colour = false) const;
+  std::string render(Format default_format, bool colour = false, std::size_t width = 0) const;
 };
 
 }  // namespace ibsh::commands

@@ -4,6 +4,7 @@
 
 #include "collect/discovery.h"
 #include "model/files/fabric_file.h"
+#include "model/panel_names.h"
 #include "readings/catalog.h"
 #include "sim/demo.h"
 #include "sim/twin.h"
@@ -102,6 +103,11 @@ void Session::pause(std::chrono::milliseconds length) {
   engine().run("");
 }
 
+void Session::learn_labels_of_file(const model::Fabric& fabric) {
+  if (!loaded_labels_) loaded_labels_ = std::make_shared<model::PanelNames>(labels_ ? *labels_ : model::PanelNames());
+  loaded_labels_->learn(fabric);
+}
+
 const model::Fabric& Session::sweep() {
   current_until_ = {};
   auto fabric = std::make_unique<model::Fabric>(collect::discover(linked_engine(), names_, options_.engine));
@@ -113,6 +119,8 @@ const model::Fabric& Session::sweep() {
     transport::require_link(port);
   }
   fabric_ = std::move(fabric);
+  labels_ = std::make_shared<model::PanelNames>(*fabric_);
+  if (loaded_labels_) loaded_labels_->learn(*fabric_);
   current_until_ = engine_->now() + sweep_lifetime;
   changes_at_sweep_ = engine_->statistics().changes;
   return *fabric_;

@@ -73,6 +73,10 @@ class Session {
   const model::Fabric* last_fabric() const { return fabric_.get(); }
   bool is_sweep_recent() const { return fabric_ && engine_->now() < current_until_; }
   const model::NodeNames& names() const { return names_; }
+  /// The panel labels of the last sweep, and of the files that this command has loaded.
+  std::shared_ptr<const model::PanelNames> panel_names() const { return loaded_labels_ ? loaded_labels_ : labels_; }
+  void learn_labels_of_file(const model::Fabric& fabric);
+  void forget_labels_of_files() { loaded_labels_.reset(); }
   /// The files that the options name, by absolute paths, since a script may `cd`.
   const std::vector<std::string>& files() const { return files_; }
 
@@ -104,6 +108,8 @@ class Session {
   std::unique_ptr<engine::Engine> engine_;
   bool had_link_ = false;
   std::unique_ptr<model::Fabric> fabric_;
+  std::shared_ptr<const model::PanelNames> labels_;
+  std::shared_ptr<model::PanelNames> loaded_labels_;
   transport::Time current_until_{};
   std::uint64_t changes_at_sweep_ = 0;
   bool has_command_swept_ = false;

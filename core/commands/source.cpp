@@ -25,6 +25,7 @@ model::Topics usual_topics() {
 model::Fabric load_fabric(Session& session, const std::string& path) {
   model::Fabric fabric = model::read_fabric_file(path, readings::catalog());
   session.names().apply(fabric);
+  session.learn_labels_of_file(fabric);
   return fabric;
 }
 

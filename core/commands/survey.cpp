@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "collect/collector.h"
 #include "commands/source.h"
-#include "model/target.h"
+#include "commands/targets.h"
 #include "readings/catalog.h"
 
 namespace ibsh::commands {
@@ -36,13 +36,18 @@ class Surveyor {
     if (!absent.empty()) out_.problems.push_back({.message = lack});
     if (targets.empty()) choose_all();
     for (const std::string& target : targets) {
-      for (const model::Match& match : model::resolve_all(out_.fabric, target)) choose(match.node, match.port);
+      const model::Selection selection = model::select(out_.fabric, target);
+      if (!selection.absent.empty())
+        out_.problems.push_back({.message = describe_absent(out_.fabric, selection.absent)});
+      for (const model::Match& match : selection.matches) choose(match.node, match.port);
     }
     out_.are_named = !targets.empty();
     return std::move(out_);
   }
 
-  Survey of_live(std::span<const std::string> targets) {
+  Survey of_live(std::span<const std::string> words) {
+    const auto targets = expand_targets(session_, words, options_.purpose, out_.problems);
+    std::size_t failures = 0;
     out_.are_named = !targets.empty();
     if (targets.empty()) {
       out_.fabric = session_.current_fabric();
@@ -54,7 +59,7 @@ class Surveyor {
       } catch (const Error& error) {
         const model::Fabric* last = session_.last_fabric();
         const bool may_be_hidden = error.kind() == ErrorKind::target && last != nullptr && !last->gaps.empty();
-        if ((error.kind() != ErrorKind::timeout && !may_be_hidden) || out_.problems.size() + 1 == targets.size()) throw;
+        if ((error.kind() != ErrorKind::timeout && !may_be_hidden) || ++failures == targets.size()) throw;
         out_.problems.push_back({.message = error.what()});
       }
     }

@@ -1,5 +1,6 @@
 #include "commands/vendor_device.h"
 
+#include "commands/targets.h"
 #include "model/lid_owners.h"
 
 namespace ibsh::commands {
@@ -27,10 +28,11 @@ mgmt::Endpoint endpoint_of(Session& session, const Device& device) {
   return {device.guid(), name, device.is_switch(), device.smp.path(), *lid};
 }
 
-std::vector<mgmt::Endpoint> named_endpoints(Session& session, std::span<const std::string> targets, Purpose purpose,
+std::vector<mgmt::Endpoint> named_endpoints(Session& session, std::span<const std::string> words, Purpose purpose,
                                             std::vector<Problem>& problems) {
   std::vector<mgmt::Endpoint> endpoints;
   std::size_t failures = 0;
+  const auto targets = expand_targets(session, words, purpose, problems);
   for (const std::string& target : targets) {
     std::optional<Device> device;
     try {

@@ -12,7 +12,7 @@ mgmt::Endpoint endpoint_of(Session& session, const Device& device);
 
 /// Each named device once. A mistyped target stops the command. For reading, one among several that is silent or
 /// lacks a LID of its own only adds to `problems`.
-std::vector<mgmt::Endpoint> named_endpoints(Session& session, std::span<const std::string> targets, Purpose purpose,
+std::vector<mgmt::Endpoint> named_endpoints(Session& session, std::span<const std::string> words, Purpose purpose,
                                             std::vector<Problem>& problems);
 
 }  // namespace ibsh::commands

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "model/names.h"
 #include "model/traits.h"
 
 namespace ibsh::model {
@@ -18,10 +19,6 @@ std::optional<PortRef> peer_at(const Fabric& fabric, PortRef at) {
 template <class Code>
 bool is_below(const std::optional<Code>& a, const std::optional<Code>& b) {
   return a && b && rank(*a) && rank(*b) && rank(*a) < rank(*b);
-}
-
-bool falls_short(const wire::Rate& a, const wire::Rate& b) {
-  return is_below(a.width, b.width) || is_below(a.speed, b.speed);
 }
 
 bool tells_more(const wire::Rate& a, const wire::Rate& b) { return (a.width && !b.width) || (a.speed && !b.speed); }
@@ -64,19 +61,18 @@ Leftovers leftovers(const Side& side, const Side& other, Unseen& unseen) {
   return left;
 }
 
-class CableComparison {
+class CablePairing {
  public:
-  CableComparison(const Side& before, const Side& after, Differences& out)
+  CablePairing(const Side& before, const Side& after, Differences& out)
       : before_(before),
         after_(after),
-        out_(out),
         gone_(leftovers(before, after, out.unread_after)),
         come_(leftovers(after, before, out.unread_before)) {}
 
-  void run(const std::vector<bool>& unread_after, const std::vector<bool>& unread_before) {
+  std::vector<CablePair> run() && {
     for (const Link& link : before_.fabric().links()) {
       const auto now = cable_now_at(link.a);
-      if (now && now->b == before_.partner(link.b)) compare_rates(link, *now);
+      if (now && now->b == before_.partner(link.b)) pairs_.push_back({link, now});
     }
     for (const Anchor anchor : {Anchor::adapter, Anchor::same_neighbour, Anchor::any}) {
       for (const Link& link : gone_.links) {
@@ -84,8 +80,13 @@ class CableComparison {
         try_move(reversed(link), anchor);
       }
     }
-    list(link_removed, before_, gone_, unread_after, &Change::before);
-    list(link_added, after_, come_, unread_before, &Change::after);
+    for (const Link& link : gone_.links) {
+      if (gone_.has(link)) pairs_.push_back({.was = link});
+    }
+    for (const Link& link : come_.links) {
+      if (come_.has(link)) pairs_.push_back({.is = link});
+    }
+    return std::move(pairs_);
   }
 
  private:
@@ -98,18 +99,6 @@ class CableComparison {
     return peer ? std::optional(Link{*end, *peer}) : std::nullopt;
   }
 
-  void compare_rates(const Link& old_link, const Link& link) {
-    const wire::Rate was = rate_of(before_.fabric(), old_link);
-    const wire::Rate is = rate_of(after_.fabric(), link);
-    if (tells_more(was, is)) out_.unread_after.rates.push_back(after_.fabric().label(link.a));
-    if (tells_more(is, was)) out_.unread_before.rates.push_back(after_.fabric().label(link.a));
-    if (!falls_short(is, was) && !falls_short(was, is)) return;
-    Change change = change_of(falls_short(is, was) ? link_degraded : link_improved, after_.fabric(), link);
-    change.before = rate_text(was);
-    change.after = rate_text(is);
-    out_.changes.push_back(std::move(change));
-  }
-
   void try_move(const Link& old_link, Anchor anchor) {
     const auto link = cable_now_at(old_link.a);
     if (!gone_.has(old_link) || !link || !come_.has(*link)) return;
@@ -117,32 +106,72 @@ class CableComparison {
     if (anchor == Anchor::same_neighbour && before_.partner(old_link.b.node) != link->b.node) return;
     gone_.erase(old_link);
     come_.erase(*link);
-    Change change = change_of(link_moved, after_.fabric(), *link);
-    change.before = before_.fabric().label(old_link.b);
-    change.after = after_.fabric().label(link->b);
-    out_.changes.push_back(std::move(change));
-    compare_rates(old_link, *link);
-  }
-
-  void list(Change::Kind kind, const Side& side, const Leftovers& left, const std::vector<bool>& unread,
-            Value Change::*cell) {
-    const auto has_own_row = [&](PortRef end) { return !side.partner(end.node) && !unread[end.node]; };
-    for (const Link& link : left.links) {
-      if (!left.has(link) || has_own_row(link.a) || has_own_row(link.b)) continue;
-      Change change = change_of(kind, side.fabric(), link);
-      change.*cell = side.fabric().label(link.b);
-      out_.changes.push_back(std::move(change));
-    }
+    pairs_.push_back({old_link, link, true});
   }
 
   const Side& before_;
   const Side& after_;
-  Differences& out_;
   Leftovers gone_;
   Leftovers come_;
+  std::vector<CablePair> pairs_;
 };
 
+void compare_rates(const Fabric& before, const Fabric& after, const CablePair& cable, Differences& out) {
+  const wire::Rate was = rate_of(before, *cable.was);
+  const wire::Rate is = rate_of(after, *cable.is);
+  if (tells_more(was, is)) out.unread_after.rates.push_back(after.label(cable.is->a));
+  if (tells_more(is, was)) out.unread_before.rates.push_back(after.label(cable.is->a));
+  if (!falls_short(is, was) && !falls_short(was, is)) return;
+  Change change = change_of(falls_short(is, was) ? link_degraded : link_improved, after, *cable.is);
+  change.before = rate_text(was);
+  change.after = rate_text(is);
+  out.changes.push_back(std::move(change));
+}
+
+void list_lone_cable(Change::Kind kind, const Side& side, const Link& link, const std::vector<bool>& unread,
+                     Differences& out) {
+  const auto has_own_row = [&](PortRef end) { return !side.partner(end.node) && !unread[end.node]; };
+  if (has_own_row(link.a) || has_own_row(link.b)) return;
+  Change change = change_of(kind, side.fabric(), link);
+  (kind == link_removed ? change.before : change.after) = numbered_name(side.fabric(), link.b);
+  out.changes.push_back(std::move(change));
+}
+
 }  // namespace
+
+std::vector<bool> hidden_nodes(const Side& side, const Side& other) {
+  std::vector<bool> hidden(side.fabric().nodes.size());
+  std::vector<NodeId> queue;
+  const auto hide = [&](NodeId id) {
+    if (side.partner(id) || hidden[id]) return;
+    hidden[id] = true;
+    if (side.node(id).is_switch()) queue.push_back(id);
+  };
+  for (const Link& link : side.fabric().links()) {
+    for (const auto& [near, far] : {std::pair(link.a, link.b), std::pair(link.b, link.a)}) {
+      const auto end = side.partner(near);
+      // No sweep passes through an adapter, other than the one that it starts from.
+      const bool leads_on = end && (other.node(end->node).is_switch() || *end == other.fabric().origin);
+      if (leads_on && !other.knows_cable_at(*end)) hide(far.node);
+    }
+  }
+  while (!queue.empty()) {
+    const Node& node = side.node(queue.back());
+    queue.pop_back();
+    for (const Port& port : node.ports) {
+      if (port.peer) hide(port.peer->node);
+    }
+  }
+  return hidden;
+}
+
+bool falls_short(const wire::Rate& a, const wire::Rate& b) {
+  return is_below(a.width, b.width) || is_below(a.speed, b.speed);
+}
+
+std::vector<CablePair> pair_cables(const Side& before, const Side& after, Differences& out) {
+  return CablePairing(before, after, out).run();
+}
 
 Change change_at(Change::Kind kind, const Node& node, std::optional<PortNumber> port) {
   return {kind, known_guid(node), node.name, port};
@@ -156,7 +185,17 @@ void set_peer(Change& change, const Fabric& fabric, PortRef peer) {
 
 void compare_cables(const Side& before, const Side& after, const std::vector<bool>& unread_after,
                     const std::vector<bool>& unread_before, Differences& out) {
-  CableComparison(before, after, out).run(unread_after, unread_before);
+  for (const CablePair& cable : pair_cables(before, after, out)) {
+    if (cable.has_moved) {
+      Change change = change_of(link_moved, after.fabric(), *cable.is);
+      change.before = numbered_name(before.fabric(), cable.was->b);
+      change.after = numbered_name(after.fabric(), cable.is->b);
+      out.changes.push_back(std::move(change));
+    }
+    if (cable.was && cable.is) compare_rates(before.fabric(), after.fabric(), cable, out);
+    if (!cable.is) list_lone_cable(link_removed, before, *cable.was, unread_after, out);
+    if (!cable.was) list_lone_cable(link_added, after, *cable.is, unread_before, out);
+  }
 }
 
 }  // namespace ibsh::model

@@ -7,39 +7,13 @@
 #include "base/text.h"
 #include "model/cable_changes.h"
 #include "model/name_index.h"
+#include "model/names.h"
 #include "model/reading.h"
 
 namespace ibsh::model {
 namespace {
 
 using enum Change::Kind;
-
-/// The nodes without a partner that lie behind a port which the other side could not see through.
-std::vector<bool> hidden_nodes(const Side& side, const Side& other) {
-  std::vector<bool> hidden(side.fabric().nodes.size());
-  std::vector<NodeId> queue;
-  const auto hide = [&](NodeId id) {
-    if (side.partner(id) || hidden[id]) return;
-    hidden[id] = true;
-    if (side.node(id).is_switch()) queue.push_back(id);
-  };
-  for (const Link& link : side.fabric().links()) {
-    for (const auto& [near, far] : {std::pair(link.a, link.b), std::pair(link.b, link.a)}) {
-      const auto end = side.partner(near);
-      // No sweep passes through an adapter, other than the one that it starts from.
-      const bool leads_on = end && (other.node(end->node).is_switch() || *end == other.fabric().origin);
-      if (leads_on && !other.knows_cable_at(*end)) hide(far.node);
-    }
-  }
-  while (!queue.empty()) {
-    const Node& node = side.node(queue.back());
-    queue.pop_back();
-    for (const Port& port : node.ports) {
-      if (port.peer) hide(port.peer->node);
-    }
-  }
-  return hidden;
-}
 
 void list_lone_nodes(Change::Kind kind, const Side& side, const std::vector<bool>& hidden, Unseen& unseen,
                      std::vector<Change>& changes) {
@@ -51,7 +25,7 @@ void list_lone_nodes(Change::Kind kind, const Side& side, const std::vector<bool
     Value& place = kind == node_removed ? change.before : change.after;
     const auto linked = node.linked_ports();
     const auto peer = linked.size() == 1 ? node.ports[linked.front()].peer : std::nullopt;
-    place = peer ? side.fabric().label(*peer) : counted(linked.size(), "cable");
+    place = peer ? numbered_name(side.fabric(), *peer) : counted(linked.size(), "cable");
     if (!peer) continue;
     change.port = linked.front();
     set_peer(change, side.fabric(), *peer);

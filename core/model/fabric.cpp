@@ -6,6 +6,8 @@
 #include <numeric>
 #include <tuple>
 
+#include "model/names.h"
+
 namespace ibsh::model {
 
 std::vector<PortNumber> Node::linked_ports() const {
@@ -85,7 +87,7 @@ std::string to_string(Gap::Kind kind) {
   return code < names.size() ? names[code] : wire::unknown_code(code);
 }
 
-std::string Fabric::label(PortRef at) const { return fmt::format("{}/{}", nodes[at.node].name, at.port); }
+std::string Fabric::label(PortRef at) const { return panel_name(nodes[at.node], at.port); }
 
 wire::Rate rate_of(const Fabric& fabric, const Link& link) {
   const wire::Rate& a = fabric.port(link.a).rate;

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "base/text.h"
+#include "model/names.h"
 #include "model/target.h"
 
 namespace ibsh::model {
@@ -11,7 +12,9 @@ NameIndex::NameIndex(const Fabric& fabric) {
   for (NodeId id = 0; id < fabric.nodes.size(); ++id) {
     const Node& node = fabric.nodes[id];
     by_name_[lowercase(trim(node.name))].push_back(id);
-    std::set<std::string> aliases{lowercase(host_name(node.name)), to_string(node.guid)};
+    std::set<std::string> aliases{lowercase(host_name(node.name)), to_string(node.guid), lowercase(short_name(node))};
+    if (const auto host = host_of(node))
+      aliases.insert({lowercase(*host), lowercase(host->substr(0, host->find('.')))});
     if (node.description) aliases.insert(lowercase(trim(printable(*node.description))));
     for (const Port& port : node.ports) {
       if (port.guid) aliases.insert(to_string(*port.guid));

@@ -15,14 +15,6 @@ bool is_digit_run(std::string_view text) {
   return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
 }
 
-bool is_device_word(std::string_view word) {
-  constexpr std::array<std::string_view, 8> stems{"mlx4_", "mlx5_", "hca-", "hfi1_", "qib", "mthca", "ibp", "ib"};
-  const std::string lower = lowercase(word);
-  return std::ranges::any_of(stems, [&](std::string_view stem) {
-    return lower.starts_with(stem) && is_digit_run(std::string_view(lower).substr(stem.size(), 1));
-  });
-}
-
 /// How a switch's port numbers lie on its panel.
 struct Panel {
   unsigned cages = 0;
@@ -109,6 +101,15 @@ bool has_factory_name(const Node& node) {
   return is_factory_description(node.name) || (node.name.starts_with("0x") && node.name == to_string(node.guid));
 }
 
+bool is_adapter_word(std::string_view word) {
+  constexpr std::array<std::string_view, 11> stems{"mlx4_", "mlx5_", "mlx5_ib", "mlx5_bond_", "hca-", "hfi1_",
+                                                   "qib",   "mthca", "ibp",     "ibs",        "ib"};
+  const std::string lower = lowercase(word);
+  return std::ranges::any_of(stems, [&](std::string_view stem) {
+    return lower.starts_with(stem) && is_digit_run(std::string_view(lower).substr(stem.size(), 1));
+  });
+}
+
 HostAndAdapter split_adapter_name(std::string_view name) {
   name = trim(name);
   std::size_t space = name.find(' ');
@@ -117,7 +118,7 @@ HostAndAdapter split_adapter_name(std::string_view name) {
     const std::size_t ib_port = lowercase(name).rfind(" ib port ");
     if (ib_port != name.npos) {
       space = ib_port;
-    } else if (is_device_word(name.substr(last + 1)) && !is_device_word(trim(name.substr(space)))) {
+    } else if (is_adapter_word(name.substr(last + 1)) && !is_adapter_word(trim(name.substr(space)))) {
       space = last;
     }
   }
@@ -174,6 +175,10 @@ std::vector<PortNumber> ports_in_cage(const Node& node, std::string_view label) 
 
 std::string panel_name(const Node& node, PortNumber port) {
   return fmt::format("{}/{}", short_name(node), port_label(node, port));
+}
+
+std::string numbered_name(const Fabric& fabric, PortRef at) {
+  return fmt::format("{}/{}", fabric.nodes[at.node].name, at.port);
 }
 
 }  // namespace ibsh::model

@@ -19,6 +19,9 @@ bool is_factory_description(std::string_view description);
 /// Whether the node has no name of its own: just the factory's description, or its GUID for want of any.
 bool has_factory_name(const Node& node);
 
+/// Whether a word starts as Linux's names of adapters do: "mlx5_4", "HCA-2", "ibp24s0".
+bool is_adapter_word(std::string_view word);
+
 struct HostAndAdapter {
   std::string_view host;
   std::string_view adapter;  ///< empty if the name is the host's alone
@@ -42,5 +45,7 @@ std::vector<PortNumber> ports_in_cage(const Node& node, std::string_view label);
 
 /// "leaf3/1/17/1": short name and label. It is a valid target.
 std::string panel_name(const Node& node, PortNumber port);
+/// "MF0;leaf3:MQM9700/U1/33": whole name and number, for results that scripts take apart.
+std::string numbered_name(const Fabric& fabric, PortRef at);
 
 }  // namespace ibsh::model

@@ -140,8 +140,8 @@ PortNumber last_socket(const Node& node) {
        doubt.empty() ? ", unless its links are down" : doubt, suggest(node_text, names));
 }
 
-[[noreturn]] void fail_ambiguous(const Fabric& fabric, const Target& target, const std::vector<Match>& found) {
-  std::string message = fmt::format("{} matches {} targets; use one of these:", quote(target.text), found.size());
+[[noreturn]] void fail_ambiguous(const Fabric& fabric, std::string_view text, const std::vector<Match>& found) {
+  std::string message = fmt::format("{} matches {} targets; use one of these:", quote(text), found.size());
   for (const Match& match : found) {
     const Node& node = fabric.nodes[match.node];
     message += fmt::format("\n  {}{}  {}",
@@ -162,6 +162,21 @@ void settle_ports(const Fabric& fabric, const Target& target, std::vector<Match>
     const Node& node = fabric.nodes[match.node];
     if (match.port) require_port(node.name, node.type, node.port_count(), *match.port);
   }
+}
+
+/// Fails if nothing at all matches.
+Selection merged(const Fabric& fabric, std::string_view text, std::span<const NameMatches> all) {
+  Selection selection;
+  std::set<std::pair<NodeId, std::optional<PortNumber>>> seen;
+  for (const NameMatches& named : all) {
+    if (named.matches.empty()) selection.absent.push_back(named.text);
+    for (const Match& match : named.matches) {
+      if (seen.emplace(match.node, match.port).second) selection.matches.push_back(match);
+    }
+  }
+  if (selection.matches.empty() && all.front().text == text) fail_unknown(fabric, Target::parse(text));
+  if (selection.matches.empty()) require_all_found(fabric, selection);
+  return selection;
 }
 
 }  // namespace
@@ -249,30 +264,58 @@ std::vector<NameMatches> look_up_all(const Fabric& fabric, std::string_view text
   return all;
 }
 
+bool is_group(const Fabric& fabric, std::span<const Match> matches) {
+  if (matches.size() < 2) return false;
+  const Node& first = fabric.nodes[matches.front().node];
+  if (std::ranges::all_of(matches, [&](const Match& match) { return match.node == matches.front().node; })) {
+    // An odd one out is the other reading of a label such as "1/2".
+    return matches.size() % 2 == 0 && matches.front().port;
+  }
+  std::set<std::string> names;
+  return std::ranges::all_of(matches, [&](const Match& match) {
+    const Node& node = fabric.nodes[match.node];
+    const bool is_of_one = first.is_switch()
+                               ? node.name.starts_with("MF0;") && host_name(node.name) == host_name(first.name)
+                               : host_of(node) && host_of(node) == host_of(first);
+    return is_of_one && match.port == matches.front().port && names.insert(short_name(node)).second;
+  });
+}
+
+std::string describe_absent(const Fabric& fabric, std::span<const std::string> names) {
+  const std::string doubt = blind_spots(fabric);
+  return fmt::format("no node is named {}{}", quote(compress_hostlist({names.begin(), names.end()})),
+                     doubt.empty() ? ", unless its links are down" : doubt);
+}
+
+void require_all_found(const Fabric& fabric, const Selection& selection) {
+  const auto& absent = selection.absent;
+  if (absent.size() == 1) fail_unknown(fabric, {absent[0], Target::Name{absent[0]}});
+  if (!absent.empty()) throw Error(ErrorKind::target, describe_absent(fabric, absent));
+}
+
+Selection select(const Fabric& fabric, std::string_view text) {
+  const auto all = look_up_all(fabric, text);
+  for (const NameMatches& named : all) {
+    if (named.matches.size() > 1 && !is_group(fabric, named.matches)) fail_ambiguous(fabric, named.text, named.matches);
+  }
+  return merged(fabric, text, all);
+}
+
 std::vector<Match> resolve_all(const Fabric& fabric, std::string_view text) {
-  std::vector<Match> found;
-  std::set<std::pair<NodeId, std::optional<PortNumber>>> seen;
-  std::vector<std::string> unknown;
-  for (const NameMatches& named : look_up_all(fabric, text)) {
-    if (named.matches.empty()) unknown.push_back(named.text);
-    for (const Match& match : named.matches) {
-      if (seen.emplace(match.node, match.port).second) found.push_back(match);
-    }
-  }
-  if (unknown.size() > 1) {
-    const std::string doubt = blind_spots(fabric);
-    fail(ErrorKind::target, "no nodes are named {}{}", quote(compress_hostlist(unknown)),
-         doubt.empty() ? ", unless their links are down" : doubt);
-  }
-  if (!unknown.empty()) {
-    fail_unknown(fabric, unknown[0] == text ? Target::parse(text) : Target{unknown[0], Target::Name{unknown[0]}});
-  }
-  return found;
+  Selection selection = merged(fabric, text, look_up_all(fabric, text));
+  require_all_found(fabric, selection);
+  return std::move(selection.matches);
+}
+
+std::vector<Match> resolve_group(const Fabric& fabric, std::string_view text) {
+  Selection selection = select(fabric, text);
+  require_all_found(fabric, selection);
+  return std::move(selection.matches);
 }
 
 Match resolve(const Fabric& fabric, const Target& target) {
   const auto found = resolve_all(fabric, target.text);
-  if (found.size() > 1) fail_ambiguous(fabric, target, found);
+  if (found.size() > 1) fail_ambiguous(fabric, target.text, found);
   return found.front();
 }
 

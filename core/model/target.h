@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <variant>
 
 #include "model/fabric.h"
@@ -38,6 +39,22 @@ std::vector<NameMatches> look_up_all(const Fabric& fabric, std::string_view text
 /// Every node or port that `text` means, each once: an address, a name, a host's adapters, a panel label or a hostlist
 /// of names, in any letter case. Fails if a name matches nothing.
 std::vector<Match> resolve_all(const Fabric& fabric, std::string_view text);
+
+/// Whether these are several that belong together: the adapters of a host, the chips of a switch, or a cage's ports.
+bool is_group(const Fabric& fabric, std::span<const Match> matches);
+
+struct Selection {
+  std::vector<Match> matches;
+  std::vector<std::string> absent;  ///< the names in a hostlist that match nothing
+};
+
+/// As `resolve_all`, but a name that unrelated nodes share is ambiguous, and only one name of a hostlist must match.
+Selection select(const Fabric& fabric, std::string_view text);
+/// Fails if any is absent.
+void require_all_found(const Fabric& fabric, const Selection& selection);
+std::string describe_absent(const Fabric& fabric, std::span<const std::string> names);
+/// `select`, where every name must match.
+std::vector<Match> resolve_group(const Fabric& fabric, std::string_view text);
 
 /// The one node or port that `target` means. Fails with near names if nothing matches, and with the candidates if
 /// several do.

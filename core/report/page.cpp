@@ -7,6 +7,7 @@
 
 #include "base/cells.h"
 #include "base/text.h"
+#include "model/names.h"
 #include "model/traits.h"
 #include "page_parts.h"
 #include "readings/counters.h"
@@ -113,9 +114,9 @@ std::string link_rows(const Fabric& fabric, std::span<const Finding> findings) {
         fmt::format(R"( data-guids="{} {}"{})", to_string(a.guid), to_string(b.guid),
                     first != last ? fmt::format(R"( class="{}")", to_string(first->second->severity)) : "");
     (first != last ? bad : good)
-        .push_back(
-            row_html(attributes, {a.name, link.a.port, b.name, link.b.port, name_of(rate.width), name_of(rate.speed),
-                                  name_of(state_of(fabric, link)), errors_on(fabric, link), codes}));
+        .push_back(row_html(attributes, {short_name(a), port_label(a, link.a.port), short_name(b),
+                                         port_label(b, link.b.port), name_of(rate.width), name_of(rate.speed),
+                                         name_of(state_of(fabric, link)), errors_on(fabric, link), codes}));
   }
   std::ranges::move(good, std::back_inserter(bad));
   return table_body(bad);
@@ -132,8 +133,8 @@ std::string node_rows(const Fabric& fabric) {
     const auto* firmware = model::row_at<readings::Firmware>(fabric, {id});
     const auto hottest = readings::hottest(fabric, id);
     rows.push_back(
-        row_html("", {node.name, to_string(node.type), node.guid, lids, node.linked_ports().size(), node.port_count(),
-                      firmware != nullptr ? firmware->psid : "",
+        row_html("", {short_name(node), to_string(node.type), node.guid, lids, node.linked_ports().size(),
+                      node.port_count(), firmware != nullptr ? firmware->psid : "",
                       firmware != nullptr ? to_string(firmware->version) : "", hottest ? Value(hottest) : Value("")}));
   }
   return table_body(rows);
@@ -151,18 +152,39 @@ std::string rate_list(const Fabric& fabric) {
   return html_text(join(words, ", "));
 }
 
+std::string work_section(const List& work) {
+  constexpr std::string_view opening = R"(<section id="work"><div class="bar"><h2>Work list</h2></div>)";
+  if (work.empty()) return fmt::format(R"({}<p class="note">The plan asks for no action.</p></section>)", opening);
+  auto keys = column_keys(work);
+  // The task says those in a sentence.
+  std::erase_if(keys,
+                [](std::string_view key) { return key == "action" || key == "at" || key == "from" || key == "to"; });
+  std::string headings;
+  for (const std::string_view key : keys) headings += "<th>" + html_text(key);
+  std::vector<std::string> rows;
+  for (const Value& action : work) {
+    List cells;
+    for (const std::string_view key : keys) cells.push_back(*action.find(key));
+    rows.push_back(row_html("", cells));
+  }
+  return fmt::format(R"({}<div class="scroll"><table><thead><tr>{}</thead>{}</table></div></section>)", opening,
+                     headings, table_body(rows));
+}
+
 struct Verdict {
   std::string style;
   std::string text;
 };
 
-Verdict verdict_on(const Fabric& fabric, std::span<const Finding> findings) {
+Verdict verdict_on(const Fabric& fabric, std::span<const Finding> findings, std::size_t actions) {
   std::vector<std::string> counts;
   for (const Severity severity : {Severity::error, Severity::warning}) {
     const auto count = static_cast<std::size_t>(std::ranges::count(findings, severity, &Finding::severity));
     if (count > 0) counts.push_back(counted(count, to_string(severity)));
   }
-  if (!counts.empty()) return {to_string(findings.front().severity), join(counts, " and ")};
+  const std::string style = counts.empty() ? "warning" : to_string(findings.front().severity);
+  if (actions > 0) counts.push_back(counted(actions, "cabling action"));
+  if (!counts.empty()) return {style, join(counts, " and ")};
   if (fabric.topics.empty()) return {"info", "No fault in the little that a topology file tells"};
   if (!fabric.gaps.empty() || !fabric.unread.empty()) return {"info", "No fault in what could be read"};
   return {"good", "No fault found"};
@@ -171,10 +193,10 @@ Verdict verdict_on(const Fabric& fabric, std::span<const Finding> findings) {
 }  // namespace
 
 std::string to_html(Fabric fabric, std::span<const Finding> findings, std::string_view source, std::string_view caveats,
-                    std::span<const checks::LinkBer> link_bers) {
+std::span<const checks::LinkBer> link_bers, const std::optional<List>& work) {
   tell_names_apart(fabric);
   const auto count = [&](auto test) { return std::to_string(std::ranges::count_if(fabric.nodes, test)); };
-  const Verdict verdict = verdict_on(fabric, findings);
+  const Verdict verdict = verdict_on(fabric, findings, work ? work->size() : 0);
   const std::string time = fabric.taken_at
                                ? fmt::format(", read at {:%Y-%m-%d %H:%M:%S} UTC",
                                              fmt::gmtime(std::chrono::system_clock::to_time_t(*fabric.taken_at)))
@@ -193,6 +215,7 @@ std::string to_html(Fabric fabric, std::span<const Finding> findings, std::strin
                  {"rates", rate_list(fabric)},
                  {"findings_hidden", findings.empty() ? " hidden" : ""},
                  {"finding_rows", finding_rows(fabric, findings)},
+                 {"work", work ? work_section(*work) : ""},
                  {"details", finding_details(fabric, findings)},
                  {"picture", draw_fabric(fabric, findings)},
                  {"ber", ber_section(fabric, link_bers, findings)},

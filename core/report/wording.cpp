@@ -6,6 +6,7 @@
 #include <map>
 
 #include "base/text.h"
+#include "model/names.h"
 
 namespace ibsh::report {
 
@@ -28,7 +29,8 @@ std::string html_text(std::string_view text) {
 }
 
 std::string place_text(const model::Fabric& fabric, const checks::Place& place) {
-  return place.port.value_or(0) != 0 ? fabric.label({place.node, *place.port}) : fabric.nodes[place.node].name;
+  return place.port.value_or(0) != 0 ? fabric.label({place.node, *place.port})
+                                     : model::short_name(fabric.nodes[place.node]);
 }
 
 void tell_names_apart(model::Fabric& fabric) {

@@ -2,13 +2,14 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "model/names.h"
 #include "model/planes.h"
 #include "routing/trace.h"
 
 namespace ibsh::routing {
 
 std::string end_label(const model::Fabric& fabric, model::PortRef at) {
-  return at.port == 0 ? fabric.nodes[at.node].name : fabric.label(at);
+  return at.port == 0 ? fabric.nodes[at.node].name : model::numbered_name(fabric, at);
 }
 
 End end_for(const model::Fabric& fabric, std::string_view text) {
@@ -39,9 +40,9 @@ SwitchIndex switch_for(const SwitchGraph& graph, std::string_view text) {
 std::vector<model::Match> losses_for(const model::Fabric& fabric, std::span<const std::string> targets) {
   std::vector<model::Match> matches;
   for (const std::string& text : targets) {
-    const model::Target target = model::Target::parse(text);
-    require_unmistakable(fabric, target);
-    model::Match& match = matches.emplace_back(resolve(fabric, target));
+    std::ranges::copy(model::resolve_group(fabric, text), std::back_inserter(matches));
+  }
+  for (model::Match& match : matches) {
     if (match.port == 0) match.port.reset();
     if (match.port && std::ranges::count(fabric.nodes[match.node].linked_ports(), *match.port) == 0)
       fail(ErrorKind::target, "{} has no link to lose", fabric.label({match.node, *match.port}));

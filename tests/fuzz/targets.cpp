@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "base/hostlist.h"
 #include "checks/finding.h"
 #include "collect/collector.h"
 #include "collect/discovery.h"
@@ -15,7 +16,9 @@
 #include "model/files/snapshot.h"
 #include "model/files/table_file.h"
 #include "model/files/topology.h"
-#include "model/plan.h"
+#include "model/plans/fitting.h"
+#include "model/plans/work_list.h"
+#include "model/target.h"
 #include "readings/catalog.h"
 #include "report/export.h"
 #include "report/metrics.h"
@@ -113,9 +116,16 @@ void feed_topology(Bytes bytes) {
 }
 
 void feed_plan(Bytes bytes) {
-  model::Fabric plan = model::read_plan(file_of(bytes), healthy(), quiet);
-  adopt_identities(plan, healthy());
-  compare(plan, healthy());
+  model::Plan plan = model::read_plan(file_of(bytes), healthy(), quiet);
+  fit_plan(plan, healthy());
+  compare(plan.fabric, healthy());
+  work_rows(plan, work_list(plan, healthy()));
+}
+
+void feed_target(Bytes bytes) {
+  const std::string text(bytes.begin(), bytes.end());
+  compress_hostlist(expand_hostlist(text));
+  model::resolve_group(healthy(), text);
 }
 
 void feed_settings(Bytes bytes) { commands::parse_ibdiag_conf(file_of(bytes)); }
@@ -159,7 +169,7 @@ void feed_replies(Bytes bytes) {
 
 bool feed(std::string_view target, Bytes bytes) {
   static const std::map<std::string_view, void (*)(Bytes)> targets{
-      {"topology", feed_topology}, {"plan", feed_plan},       {"snapshot", feed_snapshot}, {"tables", feed_tables},
+      {"topology", feed_topology}, {"plan", feed_plan}, {"target", feed_target},       {"snapshot", feed_snapshot}, {"tables", feed_tables},
       {"image", feed_image},       {"replies", feed_replies}, {"settings", feed_settings}};
   try {
     targets.at(target)(bytes);

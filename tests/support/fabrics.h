@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "model/files/topology.h"
+#include "model/names.h"
 
 namespace ibsh::test {
 
@@ -14,7 +15,7 @@ inline std::vector<std::string> cables(const model::Fabric& fabric) {
   std::vector<std::string> lines;
   for (const model::Link& link : fabric.links()) {
     const wire::Rate rate = rate_of(fabric, link);
-    lines.push_back(fmt::format("{}-{} {}{}", fabric.label(link.a), fabric.label(link.b),
+    lines.push_back(fmt::format("{}-{} {}{}", numbered_name(fabric, link.a), numbered_name(fabric, link.b),
                                 rate.width ? to_string(*rate.width) : "?", rate.speed ? to_string(*rate.speed) : "?"));
   }
   return lines;

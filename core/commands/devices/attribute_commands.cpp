@@ -1,6 +1,6 @@
 #include "attributes/attribute.h"
 #include "base/text.h"
-#include "commands/locate.h"
+#include "commands/targets.h"
 
 namespace ibsh::commands {
 namespace {
@@ -33,7 +33,10 @@ Result access_attribute(Session& session, const Arguments& arguments, std::vecto
   return {std::move(view.value), std::move(view.problems), std::move(view.summary)};
 }
 
-Result get_attribute(Session& session, const Arguments& arguments) { return access_attribute(session, arguments, {}); }
+Result get_attribute(Session& session, const Arguments& arguments) {
+  return run_on_each(session, arguments, 1, Purpose::read,
+                     [](Session& same, const Arguments& one) { return access_attribute(same, one, {}); });
+}
 
 Result set_attribute(Session& session, const Arguments& arguments) {
   session.require_writable();

@@ -1,6 +1,7 @@
 #include "commands/fabric/checkup.h"
 
 #include "base/text.h"
+#include "checks/scope.h"
 #include "checks/silence.h"
 #include "commands/fabric/finding_rows.h"
 #include "commands/fabric/site_checks.h"
@@ -101,6 +102,21 @@ std::vector<std::string> caveats_on(const Fabric& fabric, const checks::Options&
   return caveats;
 }
 
+void narrow_to(std::span<const std::string> targets, Checkup& checkup) {
+  model::Selection all;
+  for (const std::string& target : targets) {
+    const model::Selection selection = model::select(checkup.fabric, target);
+    all.matches.insert(all.matches.end(), selection.matches.begin(), selection.matches.end());
+    all.absent.insert(all.absent.end(), selection.absent.begin(), selection.absent.end());
+  }
+  const checks::Scope scope(checkup.fabric, all.matches);
+  scope.narrow(checkup.findings);
+  if (!all.absent.empty())
+    checkup.findings.insert(checkup.findings.begin(), checks::absent_hosts(checkup.fabric, all.absent));
+  checkup.extent = fmt::format("the {} and {} of {}", counted(scope.node_count(), "node"),
+                               counted(scope.link_count(), "link"), printable(join(targets, " ")));
+}
+
 }  // namespace
 
 std::vector<Option> checkup_options() {
@@ -117,7 +133,7 @@ std::vector<Option> checkup_options() {
           from_option};
 }
 
-Checkup run_checkup(Session& session, const Arguments& arguments) {
+Checkup run_checkup(Session& session, const Arguments& arguments, std::span<const std::string> targets) {
   Plan plan(session, arguments);
   Checkup checkup{read_for(session, arguments, plan)};
   const Fabric& fabric = checkup.fabric;
@@ -129,6 +145,7 @@ Checkup run_checkup(Session& session, const Arguments& arguments) {
   checkup.link_bers = checks::judge_links(fabric, plan.options);
   checkup.findings = checks::run_checks(fabric, plan.options);
   if (plan.site) plan.site->run(fabric, plan.options, checkup.findings);
+  if (!targets.empty()) narrow_to(targets, checkup);
   checkup.other_gaps = std::ranges::any_of(plan.options.skipped, tells_of_gaps) ? problems_in(fabric)
                                                                                 : gaps_among(fabric, checkup.findings);
   checkup.caveats = caveats_on(fabric, plan.options, plan.silence.apply(fabric, checkup.findings));

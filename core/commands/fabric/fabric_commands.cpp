@@ -1,5 +1,6 @@
 #include "base/text.h"
 #include "commands/fabric/fabric_rows.h"
+#include "commands/fabric/switch_ports.h"
 #include "commands/source.h"
 #include "model/planes.h"
 
@@ -31,7 +32,9 @@ Value counts(const Fabric& fabric) {
                 {"problems", to_rows(problems_in(fabric))}};
 }
 
-Result ports(Session& session, const Arguments& /*arguments*/) {
+Result ports(Session& session, const Arguments& arguments) {
+  if (!arguments.words.empty()) return list_node_ports(session, arguments);
+  if (arguments.has(from_option.name)) fail(ErrorKind::usage, "with -from, name the switch or host to list");
   const auto all = session.local_ports();
   if (all.empty()) transport::choose_port(all, {});
   List rows;
@@ -64,12 +67,12 @@ Result stats(Session& session, const Arguments& /*arguments*/) {
 std::vector<Command> fabric_commands() {
   return {
       {"ports",
-       {},
-       {},
-       "List this host's ports",
-       "By default ibsh uses the first active InfiniBand port, or else the first with a link; -C and -P choose "
-       "another.",
-       "ib ports",
+       {{"TARGET", Parameter::Kind::target, Parameter::Count::any}},
+       {from_option},
+       "List every port of a switch or a host, with its cable; or this host's own",
+       "With a target, down and disabled ports are listed too, and the cable that is in each. Of this host's ports, "
+       "ibsh uses the first active one, or else the first with a link; -C and -P choose another.",
+       "ib ports leaf2",
        ports},
       {"discover",
        {},

@@ -1,5 +1,7 @@
 #include "commands/fabric/fabric_rows.h"
 
+#include "model/names.h"
+#include "model/panel_names.h"
 #include "model/planes.h"
 
 namespace ibsh::commands {
@@ -11,11 +13,13 @@ Value node_rows(const Fabric& fabric) {
   for (const model::NodeId id : fabric.nodes_in_order()) {
     const model::Node& node = fabric.nodes[id];
     const auto first = std::ranges::find_if(node.ports, [](const model::Port& port) { return port.lid.has_value(); });
-    rows.emplace_back(Record{{"guid", node.guid},
-                             {"name", node.name},
-                             {"type", to_string(node.type)},
-                             {"lid", first != node.ports.end() ? Value(first->lid) : Value()},
-                             {"ports", node.port_count()}});
+    Record row{{"guid", node.guid},
+               {"name", node.name},
+               {"type", to_string(node.type)},
+               {"lid", first != node.ports.end() ? Value(first->lid) : Value()},
+               {"ports", node.port_count()},
+               {"short_name", model::short_name(node)}};
+    rows.emplace_back(std::move(row));
   }
   return rows;
 }
@@ -38,6 +42,8 @@ Value link_rows(const Fabric& fabric) {
                {"speed", name_of(whole.speed)},
                {"state", name_of(whole.state)}};
     if (!planes.ports().empty()) row.push_back({"planes", cable.size()});
+    model::add_panel_keys(row, "a_", &a, link.a.port);
+    model::add_panel_keys(row, "b_", &b, link.b.port);
     rows.emplace_back(std::move(row));
   }
   return rows;

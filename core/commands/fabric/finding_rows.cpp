@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "checks/family.h"
+#include "model/names.h"
 
 namespace ibsh::commands {
 namespace {
@@ -14,24 +15,26 @@ using checks::Finding;
 using checks::Severity;
 using model::Fabric;
 
-std::string tally(const Fabric& fabric, std::span<const Finding> findings) {
+std::string tally(const Fabric& fabric, std::span<const Finding> findings, std::string_view extent) {
   std::vector<std::string> parts;
   for (const Severity severity : {Severity::error, Severity::warning, Severity::info}) {
     const auto count = static_cast<std::size_t>(std::ranges::count(findings, severity, &Finding::severity));
     if (count > 0) parts.push_back(counted(count, severity == Severity::info ? "note" : to_string(severity)));
   }
-  return fmt::format("{} in {} and {}.", parts.empty() ? "No findings" : join(parts, ", "),
-                     counted(fabric.nodes.size(), "node"), counted(fabric.links().size(), "link"));
+  const std::string all =
+      fmt::format("{} and {}", counted(fabric.nodes.size(), "node"), counted(fabric.links().size(), "link"));
+  return fmt::format("{} in {}.", parts.empty() ? "No findings" : join(parts, ", "), extent.empty() ? all : extent);
 }
 
 List table_rows(const Fabric& fabric, std::span<const Finding> findings) {
-  std::map<std::string_view, std::set<Guid>> namesakes;
-  for (const model::Node& node : fabric.nodes) namesakes[node.name].insert(node.guid);
+  std::map<std::string, std::set<Guid>> namesakes;
+  for (const model::Node& node : fabric.nodes) namesakes[model::short_name(node)].insert(node.guid);
   // Unmanaged switches all have one name. Then only the GUID tells which is meant, and serves as a target.
   const auto label = [&](const checks::Place& at) {
     const model::Node& node = fabric.nodes[at.node];
-    return (namesakes[node.name].size() > 1 ? to_string(node.guid) : node.name) +
-           (at.port ? fmt::format("/{}", *at.port) : "");
+    const std::string name = model::short_name(node);
+    return (namesakes[name].size() > 1 ? to_string(node.guid) : name) +
+           (at.port ? '/' + model::port_label(node, *at.port) : "");
   };
   List rows;
   for (const Finding& finding : findings) {
@@ -67,13 +70,13 @@ List with_every_key(const List& rows) {
 
 }  // namespace
 
-Result findings_result(const Fabric& fabric, std::span<const Finding> findings) {
+Result findings_result(const Fabric& fabric, std::span<const Finding> findings, std::string_view extent) {
   List rows;
   for (const Finding& finding : findings) rows.emplace_back(to_row(fabric, finding));
   return {.value = rows,
           .summary = findings.empty() ? Value("") : Value(table_rows(fabric, findings)),
           .has_findings = checks::needs_attention(findings),
-          .footer = tally(fabric, findings),
+          .footer = tally(fabric, findings, extent),
           .gaps_among_findings = gaps_among(fabric, findings),
           .for_scripts = with_every_key(rows)};
 }

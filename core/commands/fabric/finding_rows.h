@@ -5,8 +5,10 @@
 
 namespace ibsh::commands {
 
-/// Findings as rows, with a short table for people and a tally under it.
-Result findings_result(const model::Fabric& fabric, std::span<const checks::Finding> findings);
+/// Findings as rows, with a short table for people and a tally under it. `extent` says what was judged, if
+/// not the whole fabric.
+Result findings_result(const model::Fabric& fabric, std::span<const checks::Finding> findings,
+                       std::string_view extent = {});
 
 /// Whether findings of this code say that the others may have missed something.
 bool tells_of_gaps(std::string_view code);

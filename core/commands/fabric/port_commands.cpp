@@ -2,6 +2,7 @@
 #include "access/port_writer.h"
 #include "commands/locate.h"
 #include "commands/routes/outage_preview.h"
+#include "commands/targets.h"
 
 namespace ibsh::commands {
 namespace {
@@ -148,8 +149,10 @@ class PortControl {
 
 template <Result (PortControl::*Action)()>
 Result control(Session& session, const Arguments& arguments) {
-  PortControl port(session, arguments);
-  return (port.*Action)();
+  return run_on_each(session, arguments, 0, Purpose::change, [](Session& same, const Arguments& one) {
+    PortControl port(same, one);
+    return (port.*Action)();
+  });
 }
 
 }  // namespace

@@ -2,8 +2,10 @@
 
 #include "base/text.h"
 #include "commands/fabric/checkup.h"
+#include "commands/fabric/comparison.h"
 #include "commands/output_file.h"
 #include "commands/source.h"
+#include "model/plans/work_list.h"
 #include "report/export.h"
 #include "report/metrics.h"
 #include "report/page.h"
@@ -34,7 +36,7 @@ Result deliver(const Session& session, const Arguments& arguments, const FileKin
 void check_destination(const Session& session, const Arguments& arguments, const FileKind& kind) {
   if (arguments.words.empty()) return;
   const std::string& path = arguments.words[0];
-  require_no_input(path, arguments, {"from", "since", "silence", "thresholds", "site"});
+  require_no_input(path, arguments, {"from", "since", "silence", "thresholds", "site", "plan"});
   const OutputFile trial(session, arguments, path, kind);
 }
 
@@ -95,7 +97,20 @@ Result metrics(Session& session, const Arguments& arguments) {
 
 Result write_report(Session& session, const Arguments& arguments) {
   check_destination(session, arguments, report_file);
-  const Checkup checkup = run_checkup(session, arguments);
+  const auto plan_path = arguments.option("plan");
+  auto plan = plan_path ? std::optional(load_operand(session, *plan_path)) : std::nullopt;
+  Checkup checkup = run_checkup(session, arguments);
+  std::optional<List> work;
+  std::vector<Problem> problems;
+  if (plan) {
+    Operand actual{"the fabric", {checkup.fabric}};
+    Comparison comparison = compare_operands(*plan, actual, true, arguments);
+    work = model::work_rows(plan->content, model::work_list(plan->content, checkup.fabric));
+    problems = std::move(comparison.problems);
+    checkup.caveats.push_back(comparison.caveats);
+    if (!problems.empty())
+      checkup.caveats.push_back(fmt::format("The plan was not wholly compared: {}.", problems.back().describe()));
+  }
   const model::Fabric& fabric = checkup.fabric;
   const auto& findings = checkup.findings;
   const auto path = arguments.option(from_option.name);
@@ -104,15 +119,18 @@ Result write_report(Session& session, const Arguments& arguments) {
            : fmt::format("{} {}", session.is_simulated() ? "Simulated, and seen from" : "Seen from",
                          fabric.label(fabric.origin));
   save(session, arguments, report_file,
-       report::to_html(fabric, findings, source, join(checkup.caveats, " "), checkup.link_bers));
+       report::to_html(fabric, findings, source, join(checkup.caveats, " "), checkup.link_bers, work));
   const auto count = [&](checks::Severity severity) {
     return static_cast<std::size_t>(std::ranges::count(findings, severity, &checks::Finding::severity));
   };
-  return {.value = Record{{"file", arguments.words[0]},
-                          {"errors", count(checks::Severity::error)},
-                          {"warnings", count(checks::Severity::warning)},
-                          {"partial", !checkup.other_gaps.empty()}},
-          .has_findings = checks::needs_attention(findings),
+  Record outcome{{"file", arguments.words[0]},
+                 {"errors", count(checks::Severity::error)},
+                 {"warnings", count(checks::Severity::warning)},
+                 {"partial", !checkup.other_gaps.empty() || !problems.empty()}};
+  if (work) outcome.push_back({"actions", work->size()});
+  return {.value = std::move(outcome),
+          .problems = problems,
+          .has_findings = checks::needs_attention(findings) || (work && !work->empty()),
           .gaps_among_findings = checkup.other_gaps};
 }
 
@@ -120,7 +138,8 @@ Result write_report(Session& session, const Arguments& arguments) {
 
 std::vector<Command> report_commands() {
   std::vector<Option> report_options = checkup_options();
-  report_options.push_back(replace_option);
+  report_options.insert(report_options.end(),
+                        {{"plan", "FILE", "add the work list for this cabling plan"}, whole_option, replace_option});
   const Parameter optional_file{"FILE", Parameter::Kind::text, Parameter::Count::optional};
   return {
       {"export",

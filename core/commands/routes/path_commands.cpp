@@ -1,5 +1,6 @@
 #include "base/number.h"
 #include "base/text.h"
+#include "commands/routes/host_pairs.h"
 #include "commands/routes/route_source.h"
 #include "diagnosis/path_diagnosis.h"
 #include "diagnosis/switches_passed.h"
@@ -101,19 +102,20 @@ Result explain_reach(Session& session, const Arguments& arguments) {
     if (effect == Verdict::unknown) gaps.push_back({.message = message});
   }
   const auto& narrowest = found.narrowest;
-  Result result{Record{
-      {"verdict", to_string(found.verdict)},
-      {"reason", found.reason},
-      {"from", end_label(fabric, from)},
-      {"to", end_label(fabric, to)},
-      {"there", found.there},
-      {"back", found.back},
-      {"adaptive", readings::routes_adaptively(fabric)},
-      {"rate", narrowest ? Value(model::rate_text(rate_of(fabric, *narrowest))) : Value()},
-      {"narrowest", narrowest ? Value(fabric.label(narrowest->a) + " - " + fabric.label(narrowest->b)) : Value()},
-      {"mtu", found.mtu},
-      {"partitions", found.partitions},
-      {"findings", std::move(findings)}}};
+  Result result{
+      Record{{"verdict", to_string(found.verdict)},
+             {"reason", found.reason},
+             {"from", end_label(fabric, from)},
+             {"to", end_label(fabric, to)},
+             {"there", found.there},
+             {"back", found.back},
+{"adaptive", readings::routes_adaptively(fabric)},
+             {"rate", narrowest ? Value(model::rate_text(rate_of(fabric, *narrowest))) : Value()},
+             {"narrowest",
+              narrowest ? Value(end_label(fabric, narrowest->a) + " - " + end_label(fabric, narrowest->b)) : Value()},
+             {"mtu", found.mtu},
+             {"partitions", found.partitions},
+             {"findings", std::move(findings)}}};
   result.gaps_among_findings = std::move(gaps);
   result.has_findings = found.verdict != Verdict::ok;
   result.footer = adaptive_note(
@@ -191,7 +193,7 @@ std::vector<Command> path_commands() {
            "The verdict is ok, degraded, broken or unknown. It weighs the routes both ways, the state, rate, MTU and "
            "error counters of their links, and the partitions. As a command it exits with 1 unless the verdict is ok.",
            "ib why host1 host2",
-           explain_reach},
+           between_hosts<explain_reach>},
           {"trace",
            ends,
            {{"multicast", "MLID", "follow this group's tree"}, adaptive_option, tables_option, from_option},
@@ -200,7 +202,7 @@ std::vector<Command> path_commands() {
            "the route breaks, the last row's status says how. With LMC, give TO as the LID that is meant. Under "
            "adaptive routing there is a row for each switch on any shortest path.",
            "ib trace host1 host7",
-           trace}};
+           between_hosts<trace>}};
 }
 
 }  // namespace ibsh::commands

@@ -1,6 +1,7 @@
 #include "base/text.h"
 #include "commands/command.h"
 #include "commands/output_file.h"
+#include "commands/sim/sim_groups.h"
 #include "commands/sim/sim_physical.h"
 #include "commands/sim/sim_targets.h"
 #include "image/made_up.h"
@@ -191,23 +192,35 @@ std::vector<Command> sim_commands() {
        "Pull a simulated cable",
        "The SM routes round it at once.",
        "ib sim pull leaf1/5",
-       set_pulled<true>},
-      {"sim plug", {port}, {}, "Plug a pulled cable in again", "", "ib sim plug leaf1/5", set_pulled<false>},
+       on_each_simulated<set_pulled<true>>},
+      {"sim plug",
+       {port},
+       {},
+       "Plug a pulled cable in again",
+       "",
+       "ib sim plug leaf1/5",
+       on_each_simulated<set_pulled<false>>},
       {"sim degrade",
        {port, {"RATE"}},
        {},
        "Limit a cable to a width, a speed or both",
        "The link trains again, to the best rate that the cable and both ends allow. A higher limit mends it.",
        "ib sim degrade leaf1/6 2xEDR",
-       degrade},
+       on_each_simulated<degrade>},
       {"sim silence",
        {node},
        {},
        "Make a node answer nothing",
        "Its links stay up, and a switch still forwards by LID.",
        "ib sim silence leaf4",
-       set_silent<true>},
-      {"sim wake", {node}, {}, "Make a silenced node answer again", "", "ib sim wake leaf4", set_silent<false>},
+       on_each_simulated<set_silent<true>>},
+      {"sim wake",
+       {node},
+       {},
+       "Make a silenced node answer again",
+       "",
+       "ib sim wake leaf4",
+       on_each_simulated<set_silent<false>>},
       {"sim drop",
        {{"PERCENT"}, scope},
        {},

@@ -1,0 +1,77 @@
+#include "checks/scope.h"
+
+#include "base/hostlist.h"
+#include "checks/family.h"
+#include "model/traits.h"
+
+namespace ibsh::checks {
+
+Scope::Scope(const model::Fabric& fabric, std::span<const model::Match> targets) : fabric_(fabric) {
+  std::set<model::NodeId> leaves;
+  for (const auto& [id, given] : targets) {
+    const model::Node& node = fabric.nodes[id];
+    const bool is_whole = given.value_or(0) == 0;
+    if (is_whole || !node.is_switch()) nodes_.insert(id);
+    for (unsigned number = 1; number <= node.port_count(); ++number) {
+      if (!is_whole && number != given) continue;
+      add_link({id, static_cast<PortNumber>(number)});
+      const auto& peer = node.ports[number].peer;
+      if (!node.is_switch() && peer && fabric.nodes[peer->node].is_switch()) leaves.insert(peer->node);
+    }
+  }
+  for (const model::NodeId id : leaves) add_leaf(id);
+}
+
+void Scope::add_link(model::PortRef at) {
+  ports_.insert(at);
+  if (const auto& peer = fabric_.port(at).peer) ports_.insert(*peer);
+}
+
+/// A port that leads nowhere counts, since it may be the one that a host lacks.
+void Scope::add_leaf(model::NodeId id) {
+  nodes_.insert(id);
+  for (unsigned number = 1; number <= fabric_.nodes[id].port_count(); ++number) {
+    const model::PortRef at{id, static_cast<PortNumber>(number)};
+    const auto& peer = fabric_.port(at).peer;
+    if (!peer || fabric_.nodes[peer->node].is_switch() || is_aggregation_node(fabric_.nodes[peer->node])) add_link(at);
+  }
+}
+
+bool Scope::has(const Place& place) const {
+  return place.port.value_or(0) == 0 ? nodes_.contains(place.node) : ports_.contains({place.node, *place.port});
+}
+
+std::size_t Scope::link_count() const {
+  const auto is_cabled = [this](model::PortRef at) { return fabric_.port(at).peer.has_value(); };
+  return static_cast<std::size_t>(std::ranges::count_if(ports_, is_cabled)) / 2;
+}
+
+void Scope::narrow(std::vector<Finding>& findings) const {
+  std::vector<Finding> kept;
+  for (Finding& finding : findings) {
+    const bool is_of_all =
+        finding.code == "no_sm" || finding.code == "multiple_masters" || finding.code == "credit_loop";
+    const bool has_unknown_places = (!finding.at || finding.stands_for_more) && finding.further_places.empty();
+    const bool is_here = (finding.at && has(*finding.at)) || (finding.peer && has(*finding.peer));
+    std::vector<std::string> among;
+    for (const Place& place : finding.further_places) {
+      if (has(place)) among.push_back(label(fabric_, place));
+    }
+    if (!is_here && finding.at && !among.empty()) finding.message += "; it includes " + some_of(among);
+    if (is_of_all || has_unknown_places || is_here || !among.empty()) kept.push_back(std::move(finding));
+  }
+  findings = std::move(kept);
+}
+
+Finding absent_hosts(const model::Fabric& fabric, std::span<const std::string> names) {
+  return {.severity = Severity::error,
+          .code = "missing_adapter",
+          .message = fmt::format("{} {} no adapter on {}", compress_hostlist({names.begin(), names.end()}),
+                                 names.size() == 1 ? "has" : "have",
+                                 fabric.gaps.empty() ? "the fabric" : "the part of the fabric that answered"),
+          .hint =
+              "see whether the host is up, and run ibstat there; an adapter that still has its factory description "
+              "cannot be found by name"};
+}
+
+}  // namespace ibsh::checks
