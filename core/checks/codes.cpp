@@ -89,6 +89,23 @@ constexpr auto explained_codes = std::to_array<Code>({
      "The cable is rated for less, the signal is too poor for more, or an end enables less.",
      "See the cable's type with `ib cable`, and both ends' settings with `ib get portinfo`. Reseat it, then `ib port "
      "reset`."},
+    {"uplinks", Area::cabling,
+     "A switch has fewer uplinks than its like, or they are spread unevenly, so its hosts get less bandwidth.",
+     "Cables were never laid, have been pulled or have failed, or went to the wrong spine.",
+     "Connect the ports that the finding names. `ib shape` shows the pattern that it goes by."},
+    {"rail", Area::cabling,
+     "An adapter is on the leaf of another rail, so its traffic with its own rail has to cross the spines.",
+     "Two cables of a host were swapped, or its adapters are numbered unlike those of the other hosts.",
+     "Make the swap that the finding names. `ib shape` shows the rails."},
+    {"missing_adapter", Area::cabling,
+     "A host has fewer adapters on the fabric than its like, or the leaf of a whole rail is absent.",
+     "A cable is out, an adapter has failed or has no driver, or a leaf has no power.",
+     "Run `ib host` on that host, and look at the leaf's port that the finding names."},
+    {"factory_name", Area::cabling,
+     "Adapters still have the description that they were made with, so no name finds them and no host is known for "
+     "them.",
+     "rdma-ndd does not run on their hosts, or the hosts have not booted.",
+     "Start rdma-ndd there, or name them in a node name map."},
     {"route_missing", Area::routes, "A switch has no entry for a LID that is in use, and drops its packets.",
      "The SM has not routed since the port came up, or its engine gave up. updn and ftree leave out some routes "
      "between switches on purpose, which is only a note.",

@@ -64,7 +64,7 @@ void report_absent_topics(const model::Fabric& fabric, const model::Topics& topi
                    "incomplete",
                    {},
                    {},
-                   "a topology file shows only GUIDs, LIDs and link rates, so nothing else was judged",
+                   "a topology file shows only cables, GUIDs, LIDs and link rates, so nothing else was judged",
                    "check the fabric itself, or a file from `ib snapshot`"});
   } else {
     // Anything else is absent only because an earlier release did not read it.

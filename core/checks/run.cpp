@@ -1,5 +1,6 @@
 #include "checks/codes.h"
 #include "checks/family.h"
+#include "checks/pattern.h"
 #include "checks/physical.h"
 #include "model/forwarding.h"
 #include "readings/adaptive_routing.h"
@@ -43,6 +44,7 @@ const std::vector<Family>& families() {
       {{"module"}, readings::Module::topic, check_modules},
       {{"ber"}, readings::BitErrors::topic, check_bit_errors},
       {{"link_flap"}, readings::BitErrors::topic, check_flaps, {readings::Counters::topic}},
+      {{"missing_adapter", "rail", "uplinks"}, {}, check_pattern},
       {{"link_width", "link_speed"}, {}, check_rates},
       {{"node_gone", "link_moved", "link_degraded"}, {}, check_changes},
       {{"restarted", "port_errors", "counter_saturated", "counter_reset"},
@@ -56,6 +58,7 @@ const std::vector<Family>& families() {
       {{"fan"}, readings::Fan::topic, check_fans},
       {{"temperature"}, readings::Temperature::topic, check_temperatures},
       {{"firmware_mixed"}, readings::Firmware::topic, check_firmware},
+      {{"factory_name"}, {}, check_descriptions},
   };
   return all;
 }

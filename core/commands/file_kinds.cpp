@@ -45,8 +45,7 @@ bool is_made_up_image(const std::string& path) {
 }
 
 bool is_partial_fabric(const std::string& path) {
-  Monitor quiet;
-  return !problems_in(model::read_fabric_file(path, readings::catalog(), quiet)).empty();
+  return !problems_in(model::read_fabric_file(path, readings::catalog())).empty();
 }
 
 bool has_incomplete_table(const std::string& path) {
@@ -71,6 +70,9 @@ const FileKind topology_file{
     is_partial_fabric};
 const FileKind graph_file{"graph of a fabric",
                           [](const std::string& path) { return opens_with(path, "graph fabric {"); }};
+const FileKind slurm_file{"topology.conf by ibsh", [](const std::string& path) {
+                            return opens_with(path, "# For TopologyPlugin=topology/tree. Written by ibsh.");
+                          }};
 const FileKind table_file{"dump of forwarding tables",
                           [](const std::string& path) { return opens_with(path, "Unicast lids ["); },
                           has_incomplete_table};

@@ -17,6 +17,7 @@ struct FileKind {
 extern const FileKind snapshot_file;
 extern const FileKind topology_file;
 extern const FileKind graph_file;
+extern const FileKind slurm_file;
 extern const FileKind table_file;
 extern const FileKind metrics_file;
 extern const FileKind report_file;

@@ -8,8 +8,8 @@
 #include "base/text.h"
 #include "model/files/topology_line.h"
 #include "model/pairing.h"
+#include "model/shape/tiers.h"
 #include "model/traits.h"
-#include "report/tiers.h"
 #include "report/wording.h"
 
 namespace ibsh::report {

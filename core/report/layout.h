@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "model/fabric.h"
+#include "model/shape/shape.h"
 
 namespace ibsh::report {
 
@@ -40,16 +40,26 @@ struct TierCaption {
   std::string text;
 };
 
+/// A line under the leaves of one unit or pod.
+struct Bracket {
+  double left = 0;
+  double right = 0;
+  double y = 0;
+  std::string text;
+};
+
 /// Where everything goes in a picture of the fabric. A small one has a row for each tier. A large one has a frame for
 /// its top tier, and one for each pod below it.
 struct Layout {
   static constexpr double width = 1200;
   double height = 0;
   std::map<model::NodeId, PlacedNode> nodes;
+  std::map<model::NodeId, PlacedNode> absent_leaves;  ///< by their ids in switch_rows.h
   std::vector<Frame> frames;
+  std::vector<Bracket> brackets;
   std::vector<TierCaption> captions;
 };
 
-Layout lay_out(const model::Fabric& fabric);
+Layout lay_out(const model::Fabric& fabric, const model::Shape& shape);
 
 }  // namespace ibsh::report

@@ -193,7 +193,10 @@ Verdict verdict_on(const Fabric& fabric, std::span<const Finding> findings, std:
 }  // namespace
 
 std::string to_html(Fabric fabric, std::span<const Finding> findings, std::string_view source, std::string_view caveats,
-std::span<const checks::LinkBer> link_bers, const std::optional<List>& work) {
+                    std::span<const checks::LinkBer> link_bers, const std::optional<List>& work) {
+  // Hosts are known by their names, so this comes before those change.
+  const model::Shape shape = shape_of(fabric);
+  const auto uplink_faults = find_uplink_faults(fabric, shape);
   tell_names_apart(fabric);
   const auto count = [&](auto test) { return std::to_string(std::ranges::count_if(fabric.nodes, test)); };
   const Verdict verdict = verdict_on(fabric, findings, work ? work->size() : 0);
@@ -217,7 +220,7 @@ std::span<const checks::LinkBer> link_bers, const std::optional<List>& work) {
                  {"finding_rows", finding_rows(fabric, findings)},
                  {"work", work ? work_section(*work) : ""},
                  {"details", finding_details(fabric, findings)},
-                 {"picture", draw_fabric(fabric, findings)},
+                 {"picture", draw_fabric(fabric, shape, uplink_faults, findings)},
                  {"ber", ber_section(fabric, link_bers, findings)},
                  {"link_rows", link_rows(fabric, findings)},
                  {"node_rows", node_rows(fabric)}});

@@ -57,25 +57,95 @@ function enliven(section) {
     limit *= 4;
     draw();
   };
+  // Paper has no button for more. The inventory is left short, since it can fill hundreds of pages.
+  addEventListener("beforeprint", () => {
+    if (section.id === "links" || section.id === "nodes") return;
+    limit = rows.length;
+    draw();
+  });
   section.querySelector(".bar").append(filter);
   foot.append(tally, more);
   section.append(foot);
   draw();
 }
 
-for (const table of document.querySelectorAll("section > .scroll > table")) enliven(table.closest("section"));
+// The node nearest to `from` in a direction. One that lies straight ahead is preferred.
+function nodeBeside(from, nodes, [dx, dy]) {
+  const middle = (node) => {
+    const box = node.querySelector(".node").getBBox();
+    return [box.x + box.width / 2, box.y + box.height / 2];
+  };
+  const [x, y] = middle(from);
+  let best = from;
+  let least = Infinity;
+  for (const node of nodes) {
+    const [otherX, otherY] = middle(node);
+    const ahead = (otherX - x) * dx + (otherY - y) * dy;
+    const aside = Math.abs((otherX - x) * dy + (otherY - y) * dx);
+    const distance = ahead + aside * (dx === 0 ? 1 : 50);
+    if (ahead > 1 && distance < least) [best, least] = [node, distance];
+  }
+  return best;
+}
+
+// The picture is one stop for Tab, however many nodes it has; the arrow keys move among them.
+function enlivenPicture(section) {
+  const directions = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+  const picture = section.querySelector("svg");
+  const nodes = [...picture.querySelectorAll("[data-guid]")];
+  const status = section.querySelector("output");
+  const search = element("input", { type: "search", placeholder: "Find", ariaLabel: "Find nodes in the picture" });
+  const nameOf = (node) => node.querySelector("title").textContent;
+  let current = nodes[0];
+
+  function choose(node) {
+    current.tabIndex = -1;
+    current = node;
+    node.tabIndex = 0;
+    status.value = nameOf(node);
+  }
+
+  function showLinks(node) {
+    const filter = document.querySelector("#links input");
+    filter.value = node.dataset.guid;
+    filter.oninput();
+    filter.focus({ preventScroll: true });
+    filter.closest("section").scrollIntoView();
+  }
+
+  const onNode = (type, act) =>
+    section.addEventListener(type, (event) => {
+      const node = event.target.closest("[data-guid]");
+      if (node) act(node, event);
+    });
+  onNode("focusin", choose);
+  onNode("pointerover", choose);
+  onNode("click", showLinks);
+  onNode("keydown", (node, event) => {
+    if (event.key === "Enter") showLinks(node);
+    if (!(event.key in directions)) return;
+    event.preventDefault();
+    choose(nodeBeside(node, nodes, directions[event.key]));
+    current.focus();
+  });
+  search.oninput = () => {
+    const text = search.value.trim().toLowerCase();
+    const found = new Set(nodes.filter((node) => text && `${nameOf(node)} ${node.dataset.guid}`.toLowerCase().includes(text)));
+    for (const node of nodes) node.classList.toggle("found", found.has(node));
+    picture.classList.toggle("searched", text !== "");
+    if (found.size > 0) choose(found.values().next().value);
+    if (found.size !== 1) status.value = text ? `${found.size} found` : "";
+  };
+  for (const node of nodes) node.role = "button";
+  current.tabIndex = 0;
+  section.querySelector(".bar").append(search);
+}
+
+for (const template of document.querySelectorAll("template")) enliven(template.closest("section"));
+enlivenPicture(document.querySelector("#picture"));
 
 for (const link of document.querySelectorAll("#ber a[href^='#detail']")) {
   link.onclick = () => {
     document.querySelector(link.getAttribute("href")).open = true;
   };
 }
-
-document.querySelector("svg").onclick = (event) => {
-  const node = event.target.closest("[data-guid]");
-  if (!node) return;
-  const filter = document.querySelector("#links input");
-  filter.value = node.dataset.guid;
-  filter.oninput();
-  filter.closest("section").scrollIntoView();
-};

@@ -6,9 +6,10 @@
 #include <cmath>
 
 #include "base/text.h"
+#include "model/names.h"
 #include "model/pairing.h"
 #include "report/layout.h"
-#include "report/tiers.h"
+#include "report/switch_rows.h"
 #include "report/wording.h"
 
 namespace ibsh::report {
@@ -49,20 +50,35 @@ std::string text_at(Point at, std::string_view kind, std::string_view text, bool
                      is_upright ? " rotate(-90)" : "", html_text(text));
 }
 
+/// page.css has this many colours for rails.
+std::string rail_style(unsigned rail) { return fmt::format("rail{}", rail % 8 + 1); }
+
 class Picture {
  public:
-  explicit Picture(const model::Fabric& fabric) : fabric_(fabric), layout_(lay_out(fabric)) {
+  Picture(const model::Fabric& fabric, const model::Shape& shape, std::span<const model::UplinkFault> uplink_faults)
+      : fabric_(fabric), shape_(shape), layout_(lay_out(fabric, shape)) {
+    for (const model::UplinkFault& fault : uplink_faults) uplink_faults_[fault.node] = &fault;
     for (const auto& [id, placed] : layout_.nodes) spread_cables(id, placed.box);
   }
 
   std::string draw(std::span<const Finding> findings) {
     std::string marks;
     std::string badges;
+    auto absent = layout_.absent_leaves.begin();
     for (std::size_t i = 0; i < findings.size(); ++i) {
-      if (findings[i].severity != checks::Severity::info && findings[i].at) mark(findings[i], i + 1, marks, badges);
+      const Finding& finding = findings[i];
+      if (finding.severity == checks::Severity::info) continue;
+      if (finding.at) {
+        mark(finding, i + 1, marks, badges);
+      } else if (finding.code == "missing_adapter" && absent != layout_.absent_leaves.end()) {
+        // These findings have no place, and come in the order of the absent leaves.
+        badges += badge(finding, i + 1, html_text(finding.message), corner_of((absent++)->second.box));
+      }
     }
-    return fmt::format(R"(<svg viewBox="0 0 {} {:.0f}" role="img" aria-label="The fabric by tiers">{}{}{}{}{}</svg>)",
-                       Layout::width, layout_.height, frames(), cables(), nodes(), marks, badges);
+    return fmt::format(
+        R"(<div class="scroll"><svg viewBox="0 0 {} {:.0f}" role="group" aria-label="The fabric by tiers">)"
+        "{}{}{}{}{}{}</svg></div>{}",
+        Layout::width, layout_.height, frames(), cables(), nodes(), absent_leaves(), marks, badges, rail_legend());
   }
 
  private:
@@ -134,17 +150,55 @@ class Picture {
     const auto peer = course ? fabric_.port({at.node, *at.port}).peer : std::nullopt;
     if (peer && !sockets_.contains(*peer))
       shape += rectangle(*box_of(placed(at.node) != nullptr ? peer->node : at.node), "mark");
+    if (const model::UplinkFault* fault = uplink_fault_in(finding)) shape += missing_cables(*fault);
     // The worst come first in the list, and last in the picture, on top.
     if (marked_.insert(shape).second)
       marks.insert(0, fmt::format(R"(<g class="{}"><title>{}</title>{}</g>)", severity, title, shape));
 
+    badges += badge(finding, number, title, course ? *course : corner_of(*box));
+  }
+
+  static Course corner_of(const Box& box) {
+    const double clear = box.height < 14 ? 5 : 0;  // so as not to hide a small box
+    const Point corner{box.x + (box.width / 2) + clear, box.top() - clear};
+    return {corner, corner};
+  }
+
+  std::string badge(const Finding& finding, std::size_t number, const std::string& title, const Course& course) {
     constexpr std::size_t most_badges = 50;
-    if (number > most_badges) return;
-    const Point spot = free_spot(
-        course ? *course : Course{{box->x + (box->width / 2), box->top()}, {box->x + (box->width / 2), box->top()}});
-    badges += fmt::format(
+    if (number > most_badges) return "";
+    const Point spot = free_spot(course);
+    return fmt::format(
         R"(<a class="badge {}" href="#finding-{}"><title>{}</title><circle cx="{:.1f}" cy="{:.1f}" r="9"/>{}</a>)",
-        severity, number, title, spot.x, spot.y, text_at(spot, "", std::to_string(number)));
+        to_string(finding.severity), number, title, spot.x, spot.y, text_at(spot, "", std::to_string(number)));
+  }
+
+  /// A missing uplink may be reported as a port that went down, at either end.
+  const model::UplinkFault* uplink_fault_in(const Finding& finding) const {
+    for (const auto& end : {finding.at, finding.peer}) {
+      const auto found = end ? uplink_faults_.find(end->node) : uplink_faults_.end();
+      if (found == uplink_faults_.end()) continue;
+      const bool is_at_missing_port =
+          end->port && std::ranges::count(found->second->missing, end->port, &model::MissingUplink::port) > 0;
+      if (finding.code == "uplinks" || is_at_missing_port) return found->second;
+    }
+    return nullptr;
+  }
+
+  /// Each leaves the switch apart from the others. One whose far end is unknown is a stub.
+  std::string missing_cables(const model::UplinkFault& fault) const {
+    const Box& box = placed(fault.node)->box;
+    std::string paths;
+    double share = -0.5;
+    for (const model::MissingUplink& cable : fault.missing) {
+      share += 1 / static_cast<double>(fault.missing.size() + 1);
+      const Point from{box.x + (share * box.width), box.top()};
+      const Box* above = cable.parent ? &placed(*cable.parent)->box : nullptr;
+      const Point to =
+          above != nullptr ? Point{above->x + (share * above->width), above->bottom()} : Point{from.x, from.y - 26};
+      paths += Course{from, to}.path();
+    }
+    return fmt::format(R"(<path class="missing" d="{}"/>)", paths);
   }
 
   /// Along the course if there is room, else beside it.
@@ -168,6 +222,10 @@ class Picture {
     std::string trunks;
     std::string out;
     for (const auto& [y, text] : layout_.captions) out += text_at({0, y}, "caption", text);
+    for (const auto& [left, right, y, text] : layout_.brackets) {
+      out += fmt::format(R"(<path class="bracket" d="M{:.1f} {:.1f}v5H{:.1f}v-5"/>)", left, y - 5, right) +
+             text_at({(left + right) / 2, y + 11}, "group", text);
+    }
     for (const auto& [box, title, remark] : layout_.frames) {
       const Box& core = layout_.frames.front().box;
       if (&box != &core) trunks += Course{{box.x, core.bottom()}, {box.x, box.top()}}.path();
@@ -204,8 +262,11 @@ class Picture {
     std::string out;
     for (const auto& [id, spot] : layout_.nodes) {
       const model::Node& node = fabric_.nodes[id];
-      out += fmt::format(R"(<g class="{}" data-guid="{}"><title>{}</title>{})", node.is_switch() ? "switch" : "host",
-                         to_string(node.guid), html_text(node.name), rectangle(spot.box, "node"));
+      const auto place = rail_place(shape_, id);
+      const std::string rail = place ? fmt::format(": unit {}, rail {}", place->unit + 1, place->rail + 1) : "";
+      out += fmt::format(R"(<g class="{}" data-guid="{}"><title>{}{}</title>{})", node.is_switch() ? "switch" : "host",
+                         to_string(node.guid), html_text(short_name(node)), rail,
+                         rectangle(spot.box, place ? "node " + rail_style(place->rail) : "node"));
       if (!spot.label.text.empty())
         out += text_at({spot.box.x, spot.box.y}, "name", spot.label.text, spot.label.is_upright);
       if (const auto& hosts = spot.folded_hosts) {
@@ -218,8 +279,29 @@ class Picture {
     return out;
   }
 
+  std::string absent_leaves() const {
+    std::string out;
+    for (const auto& [id, spot] : layout_.absent_leaves) {
+      out += fmt::format(R"(<g class="warning"><title>An absent leaf</title>{}{}</g>)", rectangle(spot.box, "missing"),
+                         text_at({spot.box.x, spot.box.y}, "name", spot.label.text, spot.label.is_upright));
+    }
+    return out;
+  }
+
+  std::string rail_legend() const {
+    std::string out;
+    for (const auto& [number, rail] : rails_of(shape_)) {
+      const std::vector<std::string> adapters(rail.adapters.begin(), rail.adapters.end());
+      out += fmt::format(R"(<span class="{}">Rail {}: {}</span> )", rail_style(number), number + 1,
+                         html_text(join(adapters, ", ")));
+    }
+    return out.empty() ? "" : fmt::format(R"(<p class="rails note">{}</p>)", out);
+  }
+
   const model::Fabric& fabric_;
+  const model::Shape& shape_;
   Layout layout_;
+  std::map<NodeId, const model::UplinkFault*> uplink_faults_;
   std::map<PortRef, Point> sockets_;
   std::vector<Point> spots_;
   std::set<std::string> marked_;
@@ -227,8 +309,9 @@ class Picture {
 
 }  // namespace
 
-std::string draw_fabric(const model::Fabric& fabric, std::span<const Finding> findings) {
-  return Picture(fabric).draw(findings);
+std::string draw_fabric(const model::Fabric& fabric, const model::Shape& shape,
+                        std::span<const model::UplinkFault> uplink_faults, std::span<const Finding> findings) {
+  return Picture(fabric, shape, uplink_faults).draw(findings);
 }
 
 }  // namespace ibsh::report

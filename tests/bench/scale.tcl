@@ -26,6 +26,30 @@ benchmark "CPU time of `check` on 10,164 hosts that lose MADs, the simulator's o
     }
 }
 
+# A rail-optimised tree of three tiers: a pod has 32 spines, and 4 units of 32 hosts with 8 adapters each.
+proc railed_tree {pods} {
+    set text [lab::fat_tree 32 32 32 $pods]
+    for {set i 0} {$i < 1024 * $pods} {incr i} {
+        set names([expr {$i + 1}]) "gpu[expr {$i / 256 * 32 + $i % 32 + 1}] mlx5_[expr {$i / 32 % 8}]"
+    }
+    join [lmap line [split $text \n] {
+        if {[regexp {"host(\d+)"} $line host number]} {string map [list $host \"$names($number)\"] $line} else {set line}
+    }] \n
+}
+
+benchmark "Inferring the shape of a fabric with rails: a check for it, less one that only reads the file" {
+    puts [format "%8s %8s" adapters seconds]
+    foreach pods {4 32} {
+        save railed.net [railed_tree $pods]
+        puts [exec $ibsh [save infer.tcl {
+            proc seconds {script} {tcl::mathfunc::min {*}[lmap round {1 2 3} {expr {[lindex [time $script] 0] / 1e6}}]}
+            set reading [seconds {ib check -from railed.net -only factory_name -skip incomplete}]
+            set inferring [seconds {ib check -from railed.net -only uplinks,rail,missing_adapter -skip incomplete}]
+            puts [format "%8d %8.2f" [dict get [ib discover -from railed.net] cas] [expr {$inferring - $reading}]]
+        }]]
+    }
+}
+
 benchmark "Resident memory of one shell, over commands of both vocabularies, failing ones among them" {
     puts [exec $ibsh --sim [save life.tcl {
         for {set done 5} {$done <= 100000} {incr done 5} {

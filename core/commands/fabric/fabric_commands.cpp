@@ -1,5 +1,6 @@
 #include "base/text.h"
 #include "commands/fabric/fabric_rows.h"
+#include "commands/fabric/shape_command.h"
 #include "commands/fabric/switch_ports.h"
 #include "commands/source.h"
 #include "model/planes.h"
@@ -96,6 +97,7 @@ std::vector<Command> fabric_commands() {
        "The state is the lower of the two ends'. A sweep is reused for five seconds.",
        "ib links",
        report_on_fabric<link_rows>},
+      shape_command(),
       {"problems",
        {},
        {},

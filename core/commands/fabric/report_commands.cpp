@@ -9,6 +9,7 @@
 #include "report/export.h"
 #include "report/metrics.h"
 #include "report/page.h"
+#include "report/slurm.h"
 
 namespace ibsh::commands {
 namespace {
@@ -40,17 +41,27 @@ void check_destination(const Session& session, const Arguments& arguments, const
   const OutputFile trial(session, arguments, path, kind);
 }
 
+Result export_for_slurm(Session& session, const Arguments& arguments, const model::Fabric& fabric) {
+  report::SlurmTopology topology = report::to_slurm(fabric);
+  if (topology.adapters_left_out > 0) {
+    session.warn_once(fmt::format("left out {} whose description names no host of its own",
+                                  counted(topology.adapters_left_out, "adapter")));
+  }
+  return deliver(session, arguments, slurm_file, std::move(topology.text), problems_in(fabric));
+}
+
 Result export_fabric(Session& session, const Arguments& arguments) {
   const std::string suffix =
       arguments.words.empty() ? "" : lowercase(std::filesystem::path(arguments.words[0]).extension().string());
   const std::string kind =
       lowercase(arguments.option("as").value_or(suffix == ".dot" || suffix == ".gv" ? "dot" : "ibnetdiscover"));
-  if (kind != "dot" && kind != "ibnetdiscover")
-    fail(ErrorKind::usage, "-as: {} is neither ibnetdiscover nor dot", quote(kind));
-  const FileKind& file_kind = kind == "dot" ? graph_file : topology_file;
+  if (kind != "dot" && kind != "ibnetdiscover" && kind != "slurm")
+    fail(ErrorKind::usage, "-as: {} is none of ibnetdiscover, dot and slurm", quote(kind));
+  const FileKind& file_kind = kind == "dot" ? graph_file : kind == "slurm" ? slurm_file : topology_file;
   check_destination(session, arguments, file_kind);
   model::Fabric fabric = fabric_for(session, arguments, {});
   fabric.unread.clear();
+  if (kind == "slurm") return export_for_slurm(session, arguments, fabric);
   return deliver(session, arguments, file_kind,
                  kind == "dot" ? report::to_dot(fabric) : report::to_ibnetdiscover(fabric), problems_in(fabric));
 }
@@ -144,11 +155,11 @@ std::vector<Command> report_commands() {
   return {
       {"export",
        {optional_file},
-       {{"as", "ibnetdiscover|dot", "the format; by default dot for a FILE that ends in .dot or .gv"},
-        from_option,
-        replace_option},
-       "Write the topology as ibnetdiscover does, or for Graphviz",
-       "ibsim, --sim=, -from and `ib diff` all read the first format. Without FILE it returns the text.",
+       {{"as", "ibnetdiscover|dot|slurm", "the format; by default dot for a FILE that ends in .dot or .gv"},
+        from_option, replace_option},
+       "Write the topology as ibnetdiscover does, for Graphviz, or for Slurm",
+       "ibsim, --sim=, -from and `ib diff` all read the first format. The last is topology.conf for the tree plug-in. "
+       "Without FILE it returns the text.",
        "ib export fabric.dot",
        export_fabric},
       {"metrics",

@@ -6,7 +6,7 @@
 #include "checks/family.h"
 #include "commands/routes/route_source.h"
 #include "diagnosis/outage_summary.h"
-#include "report/tiers.h"
+#include "model/shape/tiers.h"
 #include "routing/audit.h"
 #include "routing/table_changes.h"
 #include "routing/tier_load.h"
@@ -89,7 +89,7 @@ constexpr std::string_view spread_note = "the load is that of sharing each route
 
 Result show_load(Session& session, const Arguments& arguments) {
   const Fabric fabric = routed_fabric(session, arguments, {Topic::routes, readings::AdaptiveRouting::topic});
-  const LoadReport report(fabric, report::tiers_of(fabric));
+  const LoadReport report(fabric, model::tiers_of(fabric));
   const routing::Load& load = report.load();
   Result result{Record{{"routes", load.delivered},
                        {"tiers", report.tier_rows()},
@@ -125,7 +125,7 @@ Result show_whatif(Session& session, const Arguments& arguments) {
                                                 readings::routes_adaptively(fabric).value_or(false));
   write_table_file(session, arguments, outage.after);
 
-  const LoadReport after(outage.after, report::tiers_of(fabric));
+  const LoadReport after(outage.after, model::tiers_of(fabric));
   const std::vector<std::string> cut_off = diagnosis::labels_of(fabric, outage.cut_off);
   Record record{{"cut_off", List(cut_off.begin(), cut_off.end())},
                 {"sm_cut_off", outage.cuts_off_sm},

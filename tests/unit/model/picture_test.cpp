@@ -1,7 +1,7 @@
 #include "report/picture.h"
 
+#include "model/shape/tiers.h"
 #include "report/layout.h"
-#include "report/tiers.h"
 #include "tests/support/fabrics.h"
 
 namespace ibsh::report {
@@ -68,7 +68,8 @@ TEST(Tiers, AServiceNodeMakesNoLeafOfASpineAndAnEmptyLeafIsNoCore) {
 TEST(Layout, NothingOverlapsOrLeavesThePictureAtAnySize) {
   for (const auto& [pods, radix, frames] :
        {std::tuple(2U, 2U, 0U), std::tuple(4U, 8U, 0U), std::tuple(18U, 18U, 19U), std::tuple(2U, 64U, 3U)}) {
-    const Layout layout = lay_out(three_tiers(pods, radix));
+    const model::Fabric fabric = three_tiers(pods, radix);
+    const Layout layout = lay_out(fabric, shape_of(fabric));
     EXPECT_EQ(layout.frames.size(), frames);
     std::vector<Box> boxes;
     for (const auto& [id, node] : layout.nodes) {
@@ -95,7 +96,7 @@ TEST(Picture, MarksABadLinkOfEveryKindThoughHostsAreFolded) {
   const std::vector<checks::Finding> findings{{checks::Severity::error, "a", uplink, {}, "first"},
                                               {checks::Severity::warning, "b", host, {}, "second"},
                                               {checks::Severity::info, "c", model::PortRef{0, 2}, {}, "third"}};
-  const std::string svg = draw_fabric(fabric, findings);
+  const std::string svg = draw_fabric(fabric, shape_of(fabric), {}, findings);
   EXPECT_THAT(svg, HasSubstr(R"(<g class="error"><title>n0/1: first</title><path class="mark")"));
   EXPECT_THAT(svg, HasSubstr(R"(second</title><path class="mark")"));
   EXPECT_THAT(svg, HasSubstr(R"(href="#finding-2")"));

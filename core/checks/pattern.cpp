@@ -1,0 +1,251 @@
+#include "checks/pattern.h"
+
+#include <fmt/core.h>
+
+#include <map>
+
+#include "base/hostlist.h"
+#include "base/text.h"
+#include "checks/dead_ports.h"
+#include "model/names.h"
+#include "model/shape/misplaced_adapters.h"
+#include "model/shape/short_hosts.h"
+#include "model/shape/switch_names.h"
+#include "model/shape/uplink_faults.h"
+#include "model/shape/votes.h"
+#include "model/traits.h"
+
+namespace ibsh::checks {
+namespace {
+
+using model::NodeId;
+using model::PortRef;
+
+/// Puts into words what breaks the fabric's own pattern.
+class PatternFindings {
+ public:
+  PatternFindings(const model::Fabric& fabric, const Options& options, Findings& out)
+      : fabric_(fabric),
+        options_(options),
+        shape_(shape_of(fabric)),
+        names_(distinct_switch_names(fabric)),
+        out_(out),
+        dead_ports_(fabric, options, out) {}
+
+  void add() && {
+    Findings thinner;
+    for (const auto& fault : find_uplink_faults(fabric_, shape_)) {
+      if (!explains_dead_ports(fault)) thinner.push_back(uplinks(fault));
+    }
+    Findings shorter;
+    for (const auto& host : find_short_hosts(fabric_, shape_)) {
+      if (!explains_dead_ports(host)) shorter.push_back(short_host(host));
+    }
+    for (const model::AbsentLeaf& absent : shape_.absent_leaves) {
+      Finding finding = absent_leaf(absent);
+      const std::size_t ports = options_.skipped.contains(finding.code) ? 0 : drop_dead_ports(absent);
+      if (ports > 0)
+        finding.message += fmt::format("; {} went down", counted(ports, absent.leaf ? "port" : "spine port"));
+      out_.push_back(std::move(finding));
+    }
+    for (const auto& stray : find_misplaced_adapters(fabric_, shape_)) out_.push_back(misplaced(stray));
+    std::ranges::move(shorter, std::back_inserter(out_));
+    std::ranges::move(thinner, std::back_inserter(out_));
+    dead_ports_.finish();
+  }
+
+ private:
+  static std::optional<Place> far_end(const model::MissingUplink& cable) {
+    if (!cable.parent) return std::nullopt;
+    return cable.parent_port ? Place({*cable.parent, *cable.parent_port}) : Place(*cable.parent);
+  }
+
+  /// Whether each of its missing cables has a finding already.
+  bool explains_dead_ports(const model::UplinkFault& fault) {
+    if (!fault.overused.empty()) return false;
+    const std::string remark = fmt::format("{} has {}", names_.at(fault.node), loss(fault));
+    std::size_t explained = 0;
+    for (const model::MissingUplink& cable : fault.missing) {
+      if (cable.port && dead_ports_.explain({fault.node, *cable.port}, far_end(cable), remark)) ++explained;
+    }
+    return explained == fault.missing.size();
+  }
+
+  bool explains_dead_ports(const model::ShortHost& entry) {
+    const model::Host& host = shape_.hosts[entry.host];
+    std::size_t explained = 0;
+    for (const auto& [adapter, leaf, port] : entry.missing) {
+      const std::string remark = fmt::format("by the pattern it led to {} {}", host.name, adapter);
+      if (port && dead_ports_.explain({*leaf, *port}, {}, remark)) ++explained;
+    }
+    return explained == entry.missing.size();
+  }
+
+  /// A leaf has the same port numbers on most of its spines.
+  std::size_t drop_dead_ports(const model::AbsentLeaf& absent) {
+    const auto holders =
+        absent.leaf ? std::vector{*absent.leaf} : far_nodes(cables_of(fabric_, shape_.tiers, absent.beside.front()).up);
+    model::Votes<PortNumber> numbers;
+    for (const NodeId id : holders) {
+      for (const PortNumber number : dead_ports_.unexplained_on(id)) numbers.add(number);
+    }
+    std::size_t dropped = 0;
+    for (const NodeId id : holders) {
+      for (const PortNumber number : dead_ports_.unexplained_on(id)) {
+        if (2 * numbers.of(number) <= holders.size()) continue;
+        dead_ports_.drop({id, number});
+        ++dropped;
+      }
+    }
+    return dropped;
+  }
+
+  /// "7 of 8 uplinks, 400 Gb/s (12%) lost"
+  static std::string loss(const model::UplinkFault& fault) {
+    const auto lost = static_cast<double>(fault.expected - fault.present);
+    const std::string share = fmt::format("{:.0f}%", 100 * lost / static_cast<double>(fault.expected));
+    const auto gbps = nominal_gbps(fault.rate);
+    return fmt::format("{} of {} uplinks, {} lost", fault.present, fault.expected,
+                       gbps ? fmt::format("{:g} Gb/s ({})", *gbps * lost, share) : share);
+  }
+
+  std::string place(PortRef at) const {
+    return fmt::format("{}/{}", names_.at(at.node), port_label(fabric_.nodes[at.node], at.port));
+  }
+
+  /// "ports 1/17/1, 1/17/2 to spine1; 1 to spine4"
+  std::string missing_cables(const model::UplinkFault& fault) const {
+    std::vector<std::string> parts;
+    for (auto first = fault.missing.begin(); first != fault.missing.end();) {
+      const auto last = std::find_if(first, fault.missing.end(), [&](const model::MissingUplink& cable) {
+        return cable.parent != first->parent || cable.port.has_value() != first->port.has_value();
+      });
+      std::vector<std::string> ports;
+      for (auto cable = first; cable != last && cable->port; ++cable)
+        ports.push_back(port_label(fabric_.nodes[fault.node], *cable->port));
+      std::string part = ports.empty() ? counted(static_cast<std::size_t>(last - first), "cable")
+                                       : fmt::format("port{} {}", ports.size() > 1 ? "s" : "", join(ports, ", "));
+      parts.push_back(first->parent ? fmt::format("{} to {}", part, names_.at(*first->parent)) : part);
+      first = last;
+    }
+    return join(parts, "; ");
+  }
+
+  Finding uplinks(const model::UplinkFault& fault) const {
+    Finding finding{Severity::warning, "uplinks", fault.node};
+    const std::size_t lost = fault.expected - fault.present;
+    if (lost > 0) finding.message = loss(fault);
+    if (fault.overused.empty()) {
+      finding.message += ": " + missing_cables(fault);
+      finding.hint = "plug in, enable or replace these cables; `ib shape` lists both ends of each";
+    } else {
+      std::vector<std::string> overused;
+      for (const NodeId id : fault.overused) overused.push_back(names_.at(id));
+      finding.message += fmt::format("{}uplinks spread unevenly: too many go to {}, and it lacks {}",
+                                     lost > 0 ? "; " : "", join(overused, ", "), missing_cables(fault));
+      finding.hint = "move the far ends of these cables; `ib shape` lists where each belongs";
+    }
+    if (const model::MissingUplink& cable = fault.missing.front(); fault.missing.size() == 1 && cable.port) {
+      finding.at = PortRef{fault.node, *cable.port};
+      // The far end of a port that has a cable is where that cable leads.
+      if (const auto& peer = fabric_.port({fault.node, *cable.port}).peer) {
+        finding.peer = *peer;
+      } else {
+        finding.peer = far_end(cable);
+      }
+    }
+    return finding;
+  }
+
+  Finding misplaced(const model::MisplacedAdapter& stray) const {
+    const PortRef now = stray.cable.leaf;
+    const std::string home = stray.home_port ? place(*stray.home_port) : names_.at(stray.home);
+    std::string hint = fmt::format("move the cable at {} to {}", place(now), home);
+    if (stray.is_swapped) {
+      // Both findings of a swap give it in the same words.
+      const std::string here = place(now);
+      hint = fmt::format("swap the cables at {} and {}", std::min(here, home), std::max(here, home));
+    }
+    const std::string leaf = stray.leaf_is_for.empty() ? "a leaf outside its host's unit"
+                                                       : fmt::format("the leaf for {}", stray.leaf_is_for);
+    return at_cable(fabric_, stray.cable.own, Severity::warning, "rail",
+                    fmt::format("{} is on {}, and belongs on {}", stray.cable.adapter, leaf, names_.at(stray.home)),
+                    hint);
+  }
+
+  Finding short_host(const model::ShortHost& entry) const {
+    const model::Host& host = shape_.hosts[entry.host];
+    std::vector<std::string> parts;
+    for (const auto& [adapter, leaf, port] : entry.missing) {
+      const std::string where = port ? place({*leaf, *port}) : names_.at(leaf.value_or(host.cables.front().leaf.node));
+      parts.push_back(leaf ? fmt::format("{} on {}", adapter, where) : adapter);
+    }
+    return {Severity::warning,
+            "missing_adapter",
+            host.cables.front().own.node,
+            {},
+            fmt::format("{} has {} of the {} links that its like have, and lacks {}", host.name, host.cables.size(),
+                        entry.usual, join(parts, ", ")),
+            "run ibstat on the host: a port that is Down needs its cable seen to, and one that is not listed its card"};
+  }
+
+  Finding absent_leaf(const model::AbsentLeaf& absent) const {
+    std::vector<std::string> hosts;
+    for (const std::size_t i : absent.hosts) hosts.push_back(shape_.hosts[i].name);
+    const std::string list = compress_hostlist(hosts);
+    constexpr std::size_t longest_list = 48;
+    const std::string lack =
+        fmt::format("{} lack {}: {}", counted(hosts.size(), "host"),
+                    absent.adapters.empty() ? "an adapter" : join(absent.adapters, ", "),
+                    list.size() <= longest_list ? list : fmt::format("{} to {}", hosts.front(), hosts.back()));
+    if (absent.leaf) {
+      return {Severity::warning,
+              "missing_adapter",
+              *absent.leaf,
+              {},
+              "on this leaf, " + lack,
+              "look at its ports, and at the cables from these hosts"};
+    }
+    const std::string leaf = absent.likely_name.empty()
+                                 ? fmt::format("a leaf beside {} is absent", names_.at(absent.beside.front()))
+                                 : fmt::format("a leaf is absent, probably {}", absent.likely_name);
+    return {Severity::warning,
+            "missing_adapter",
+            {},
+            {},
+            fmt::format("{}; {}", leaf, lack),
+            "see whether that switch has power and uplinks"};
+  }
+
+  const model::Fabric& fabric_;
+  const Options& options_;
+  model::Shape shape_;
+  std::map<NodeId, std::string> names_;
+  Findings& out_;
+  DeadPortFindings dead_ports_;
+};
+
+}  // namespace
+
+void check_pattern(const model::Fabric& fabric, const Options& options, Findings& out) {
+  // Even if its own codes are skipped, it has something to add to `port_down`.
+  const auto is_wanted = [&](const char* code) { return !options.skipped.contains(code); };
+  if (std::ranges::any_of(std::array{"uplinks", "rail", "missing_adapter", "port_down"}, is_wanted))
+    PatternFindings(fabric, options, out).add();
+}
+
+void check_descriptions(const model::Fabric& fabric, const Options& /*options*/, Findings& out) {
+  const auto count = static_cast<std::size_t>(std::ranges::count_if(fabric.nodes, [](const model::Node& node) {
+    return node.type == wire::NodeType::ca && !is_aggregation_node(node) && model::is_factory_description(node.name);
+  }));
+  if (count == 0) return;
+  out.push_back({Severity::info,
+                 "factory_name",
+                 {},
+                 {},
+                 fmt::format("{} still {} the factory description, so no host name finds {}", counted(count, "adapter"),
+                             count == 1 ? "has" : "have", count == 1 ? "it" : "them"),
+                 "run rdma-ndd on their hosts, or name them in a --node-name-map; `ib nodes` has their GUIDs"});
+}
+
+}  // namespace ibsh::checks
