@@ -20,4 +20,5 @@ target_precompile_headers(ibsh_core PRIVATE ${common_headers} [["base/error.h"]]
 target_include_directories(ibsh_core PUBLIC . PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 target_link_libraries(ibsh_core
   PUBLIC ibsh_options fmt::fmt
-  PRIVATE nlohmann_json::nlohmann_json PkgConfig::umad PkgConfig::pcap PkgConfig::isal ZLIB::ZLIB ${simdjson})
+  PRIVATE nlohmann_json::nlohmann_json PkgConfig::umad PkgConfig::pcap PkgConfig::isal PkgConfig::zip
+    ZLIB::ZLIB ${simdjson})

@@ -10,7 +10,7 @@ proc stop {message} {
     exit 1
 }
 
-# A command that was done only in part returns normally, so ask after each.
+# A reading that was done only in part returns normally, so ask after each.
 proc whole {args} {
     set result [ib {*}$args]
     if {[llength [ib problems]] > 0} {stop "`ib [lrange $args 0 1]` did not finish; see the warnings above"}
@@ -52,13 +52,15 @@ set before [file join $folder before.json.gz]
 if {![file exists $before]} {whole snapshot $before}
 foreach guid $targets {
     set backup [file join $folder $guid.bak]
-    if {![file exists $backup]} {whole fw backup $backup $guid}
+    if {[file exists $backup]} continue
+    # A secured switch lets nobody read its flash. Its way back is the vendor's image of the old version.
+    try {whole fw backup $backup $guid} trap {IBSH REFUSED} reason {puts stderr "no backup: $reason"}
 }
 
 # Burning disturbs no traffic. The restarts do, and begin only when every switch holds the image.
-whole fw burn $image {*}$targets -yes
+ib fw burn $image {*}$targets -yes
 if {0 in [column [whole fw verify $image {*}$targets] matches]} {stop "a switch does not hold the image"}
-puts [whole fw burn $image {*}$targets -reset -yes -format table]
+puts [ib fw burn $image {*}$targets -reset -yes -format table]
 
 foreach change [whole diff $before] {
     if {![string match firmware* [dict get $change change]]} {stop "the fabric has changed: $change"}

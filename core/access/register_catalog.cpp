@@ -31,6 +31,7 @@ std::vector<Register> device_registers() {
       described<Mgir>("the chip and its firmware", {{"device_id", span_of(&Mgir::pci_id)},
                                                     {"hw_dev_id", span_of(&Mgir::hardware_id)},
                                                     {"uptime", span_of(&Mgir::uptime)},
+                                                    {"secured", part(span_of(&Mgir::security), 7, 1)},
                                                     {"psid", span_of(&Mgir::psid), Role::text},
                                                     {"extended_major", part(version, 0, 32)},
                                                     {"extended_minor", part(version, 32, 32)},

@@ -87,6 +87,9 @@ Result run(Session& session, std::span<const std::string> words, std::optional<F
   const auto format_name = arguments.option("format");
   const auto format = format_name ? std::optional(parse_format(*format_name)) : std::nullopt;
   arguments.printed_as = format ? format : printed_as;
+  // No script follows, so the rows are printed and the exit status tells of the failure.
+  if (const Option* keep_going = printed_as ? command->find_option("-keep-going") : nullptr)
+    arguments.options.emplace(keep_going->name, "");
 
   const std::uint64_t strays_before = session.is_open() ? session.engine().statistics().strays : 0;
   session.start_command();

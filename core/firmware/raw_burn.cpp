@@ -1,18 +1,14 @@
 #include "firmware/raw_burn.h"
 
 #include "base/text.h"
+#include "firmware/sector_writer.h"
 
 namespace ibsh::firmware {
 namespace {
 
 using engine::Task;
 
-constexpr unsigned most_rewrites = 3;
 constexpr std::uint32_t largest_known_sector = 0x40000;
-
-bool is_blank(ByteSpan bytes) {
-  return std::ranges::all_of(bytes, [](std::uint8_t byte) { return byte == 0xff; });
-}
 
 class RawJob : public Job {
  public:
@@ -29,14 +25,15 @@ class RawJob : public Job {
   Task<> run(Crew& crew) override {
     crew_ = &crew;
     storage_ = make_storage(crew.engine(), endpoint, identity_, burn_.geometry, burn_.microcode);
-    if (const auto failure = co_await attempt(burn())) report.add_failure(failure->what());
+    if (const auto failure = co_await attempt(burn())) report.add_failure(*failure);
     if (report.outcome == Outcome::incomplete || report.outcome == Outcome::unknown) report.add_failure(advice());
     old_ = wanted_ = Content();
   }
 
  private:
   std::string advice() const {
-    const std::string file = fmt::format("\"{}\"", printable(*report.backup));
+    const std::string file = fmt::format("\"{}\"{}", printable(*report.backup),
+                                         burn_.geometry.method == Method::mfba ? " with -in-place" : "");
     return fmt::format("do not restart it: {}{}",
                        is_rest_at_risk_
                            ? fmt::format("restore {} first, since only that still has what lay around the file", file)
@@ -82,11 +79,17 @@ class RawJob : public Job {
     }
     back_up();
     crew_->expect(2 * differing.size() * sector_size_ + size);
+    // From here on the device cannot boot until the last sector is written, so a request to stop has to wait.
+    crew_->stop_if_asked();
+    SectorWriter writer(*crew_, *storage_, endpoint);
+    bool has_warned = false;
     for (const std::size_t offset : differing) {
-      crew_->stop_if_asked();
+      if (crew_->monitor().is_stop_requested() && !std::exchange(has_warned, true))
+        crew_->monitor().warn(fmt::format("{} is half written, so that is finished first", endpoint.name));
       is_rest_at_risk_ = storage_->needs_erasing() && end < offset + sector_size_ &&
                          !is_blank(sector(old_, offset).subspan(end - offset));
-      co_await write_sector(offset);
+      report.outcome = Outcome::unknown;
+      co_await writer.rewrite(address_of(offset), sector(wanted_, offset));
       is_rest_at_risk_ = false;
       report.outcome = Outcome::incomplete;
     }
@@ -95,7 +98,8 @@ class RawJob : public Job {
     const Content written = co_await read_range(*crew_, *storage_, start_, size, false);
     is_rest_at_risk_ = !std::equal(old_.data(), old_.data() + lead, written.data()) ||
                        !std::ranges::equal(std::span(old_).subspan(end), std::span(written).subspan(end));
-    if (written != wanted_) fail_at_difference(0, written, "each sector was right once: is -sector-size too small?");
+    if (written != wanted_)
+      fail_at_difference(start_, written, wanted_, "each sector was right once: is -sector-size too small?");
     report.outcome = Outcome::updated;
     report.detail = fmt::format("wrote {} of {}, and read all back", differing.size(),
                                 counted((burn_.content.size() + sector_size_ - 1) / sector_size_,
@@ -109,55 +113,13 @@ class RawJob : public Job {
     report.backup = save_new_backup(backup, burn_.backup_folder);
   }
 
-  Task<> write_sector(std::size_t offset) {
-    Content held;
-    for (unsigned tries = 0; tries < most_rewrites; ++tries) {
-      co_await confirm_endpoint(crew_->engine(), endpoint);
-      report.outcome = Outcome::unknown;
-      co_await erase(offset);
-      for (std::size_t at = offset; at < offset + sector_size_; at += storage_->block_size()) co_await write_block(at);
-      held = co_await read_range(*crew_, *storage_, address_of(offset), sector_size_, false);
-      if (std::ranges::equal(held, sector(wanted_, offset))) co_return;
-    }
-    fail_at_difference(offset, held, fmt::format("it acknowledged that sector {} times", most_rewrites));
-  }
-
-  Task<> erase(std::size_t offset) {
-    for (unsigned sends = 0; sends < most_sends; ++sends) {
-      const Ack ack = co_await storage_->erase(address_of(offset));
-      if (ack == Ack::given) co_return;
-      const Content held = co_await read_range(*crew_, *storage_, address_of(offset), sector_size_, false);
-      if (is_blank(held)) co_return;
-    }
-    fail(ErrorKind::timeout, "the erase at {:#x} was sent {} times, and never arrived", address_of(offset), most_sends);
-  }
-
-  Task<> write_block(std::size_t offset) {
-    const ByteSpan data = std::span(wanted_).subspan(offset, storage_->block_size());
-    crew_->advance(data.size());
-    if (storage_->needs_erasing() && is_blank(data)) co_return;
-    for (unsigned sends = 0; sends < most_sends; ++sends) {
-      const Ack ack = co_await storage_->write(address_of(offset), data);
-      if (ack == Ack::given) co_return;
-      const Content held = co_await storage_->read(address_of(offset), data.size());
-      if (std::ranges::equal(held, data)) co_return;
-    }
-    fail(ErrorKind::timeout, "the write at {:#x} was sent {} times, and never arrived", address_of(offset), most_sends);
-  }
-
   /// After a failure, only reading tells an untouched device from a damaged one.
   Task<> survey() {
     co_await confirm_endpoint(crew_->engine(), endpoint);
     co_await storage_->open();
-    const Content held = co_await read_range(*crew_, *storage_, start_, old_.size());
+    const Content held = co_await read_range(*crew_, *storage_, start_, old_.size(), false);
     report.outcome = held == old_ ? Outcome::untouched : Outcome::incomplete;
     if (held == wanted_) report.outcome = Outcome::updated;
-  }
-
-  [[noreturn]] void fail_at_difference(std::size_t offset, ByteSpan held, std::string_view although) const {
-    const auto [found, expected] = std::ranges::mismatch(held, std::span(wanted_).subspan(offset));
-    fail(ErrorKind::not_applied, "{:#x} reads back as {:#04x}, not {:#04x}, although {}",
-         address_of(offset) + (found - held.begin()), *found, *expected, although);
   }
 
   std::uint32_t address_of(std::size_t offset) const { return static_cast<std::uint32_t>(start_ + offset); }

@@ -15,6 +15,13 @@ std::unique_ptr<Storage> make_storage(engine::Engine& engine, const mgmt::Endpoi
   return make_register_flash(registers_of(engine, endpoint.path, endpoint.lid, identity));
 }
 
+Task<mgmt::Identity> identity_if_told(engine::Engine& engine, Lid lid) {
+  const engine::Reply reply = co_await ask(engine, mgmt::read_general_info(lid));
+  if (reply.outcome == engine::Outcome::bad_status) co_return mgmt::Identity{};
+  if (!reply.ok()) throw Error(reply.error_kind(), reply.describe("GeneralInfo"));
+  co_return mgmt::identity_in(reply.attribute<wire::GeneralInfo>());
+}
+
 Task<Content> read_range(Crew& crew, Storage& storage, std::uint32_t address, std::size_t size, bool may_stop) {
   Content content;
   content.reserve(size + storage.block_size());

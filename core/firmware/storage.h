@@ -54,6 +54,8 @@ class Storage {
   virtual std::optional<std::size_t> size() const { return std::nullopt; }
   /// The most that one read or write moves, from an address that is a multiple of it.
   virtual std::size_t block_size() const = 0;
+  /// Known once it is open, and only through registers.
+  virtual std::uint32_t erase_size() const { return 0; }
   virtual bool needs_erasing() const { return true; }
 
   virtual engine::Task<Content> read(std::uint32_t address, std::size_t size) = 0;
@@ -70,6 +72,9 @@ std::unique_ptr<Storage> make_register_flash(const mgmt::RegisterClient& registe
 std::unique_ptr<Storage> make_storage(engine::Engine& engine, const mgmt::Endpoint& endpoint,
                                       const mgmt::Identity& identity, const Geometry& geometry,
                                       const Microcode& microcode);
+
+/// For the raw methods, which also serve devices that do not answer GeneralInfo: their identity is empty.
+engine::Task<mgmt::Identity> identity_if_told(engine::Engine& engine, Lid lid);
 
 /// Reads whole blocks from `address` on. It counts as progress, and stops if asked when `may_stop`.
 engine::Task<Content> read_range(Crew& crew, Storage& storage, std::uint32_t address, std::size_t size,

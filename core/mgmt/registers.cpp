@@ -119,11 +119,12 @@ Task<RegisterReply> RegisterClient::access_at_least(std::uint16_t id, RegisterMe
     reply = co_await exchange_tlvs(id, method, cut_to(vendor_register_room), false);
     if (is_final(known_->has_tlvs, known_->tlvs_worked)) co_return reply;
   }
-  bool was_silent = reply.mad.is_in_doubt() && known_->has_tlvs && !prefers_blocks;
+  const bool was_silent = reply.mad.is_in_doubt() && known_->has_tlvs && !prefers_blocks;
   if (is_read && known_->has_blocks) {
     reply = co_await read_blocks(id, cut_to(block_register_room));
-    if (is_final(known_->has_blocks, known_->blocks_worked)) co_return reply;
-    was_silent |= reply.mad.is_in_doubt();
+    known_->blocks_worked |= reply.mad.ok();
+    // A device that offers this way is never read by an SMP, which is a Set.
+    co_return was_silent&& is_unknown_mad(reply.mad) ? RegisterReply{} : reply;
   }
   // A register that may only have been lost must not come back cut short.
   if ((was_silent ? content.size() : least_size) > smp_register_room) co_return was_silent ? RegisterReply{} : reply;

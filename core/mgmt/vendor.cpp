@@ -61,6 +61,11 @@ Request read_cr_dword(Lid lid, std::uint32_t address) {
   return vendor_request(lid, Method::get, cr_space::id, cr_space::Modifier{address}.pack(), Effect::none);
 }
 
+Request write_cr_dword(Lid lid, std::uint32_t address, std::uint32_t value) {
+  return vendor_request(lid, Method::set, cr_space::id, cr_space::Modifier{address}.pack(), Effect::once,
+                        recast<VendorData>(Be32(value)));
+}
+
 Request read_i2c(Lid lid, I2cDevice device, std::uint32_t address, std::size_t size) {
   return i2c_request(lid, Method::get, device, address, size, {});
 }

@@ -24,6 +24,7 @@ engine::Request read_general_info(Lid lid);
 engine::Request reset_device(Lid lid, std::uint8_t delay_seconds);
 /// One dword of the configuration space; the address has 24 bits.
 engine::Request read_cr_dword(Lid lid, std::uint32_t address);
+engine::Request write_cr_dword(Lid lid, std::uint32_t address, std::uint32_t value);
 
 struct I2cDevice {
   std::uint8_t port = 1;  ///< 1 or 2

@@ -111,8 +111,7 @@ void assess(const Fabric& fabric, bool is_adaptive, Outage& outage) {
 
 }  // namespace
 
-Outage predict_outage(const Fabric& fabric, std::span<const model::Match> down, MinHopOptions options,
-                      bool is_adaptive) {
+Outage assess_outage(const Fabric& fabric, std::span<const model::Match> down, bool is_adaptive) {
   Outage outage{.after = fabric};
   const model::Planes planes(fabric);
   for (const model::Match& match : down) {
@@ -124,6 +123,12 @@ Outage predict_outage(const Fabric& fabric, std::span<const model::Match> down, 
     }
   }
   assess(fabric, is_adaptive, outage);
+  return outage;
+}
+
+Outage predict_outage(const Fabric& fabric, std::span<const model::Match> down, MinHopOptions options,
+                      bool is_adaptive) {
+  Outage outage = assess_outage(fabric, down, is_adaptive);
   options.keeps_existing = true;
   route_min_hop(outage.after, options);
   return outage;

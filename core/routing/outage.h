@@ -26,5 +26,7 @@ struct Outage {
 /// Takes away the cable at each port, and every cable of a node that is given without a port.
 Outage predict_outage(const model::Fabric& fabric, std::span<const model::Match> down, MinHopOptions options,
                       bool is_adaptive = false);
+/// The same until the SM sweeps, which is quicker: `after` keeps today's tables.
+Outage assess_outage(const model::Fabric& fabric, std::span<const model::Match> down, bool is_adaptive = false);
 
 }  // namespace ibsh::routing

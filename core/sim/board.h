@@ -30,6 +30,14 @@ struct Update {
   std::optional<FirmwareVersion> verified;
 };
 
+/// How one firmware differs from another in an update.
+struct UpdateTraits {
+  bool is_secured = false;  ///< its flash registers are closed
+  bool refuses_while_pending = false;
+  std::size_t largest_block = sizeof(wire::Mcda::data);     ///< in-band, whatever MCQI says
+  transport::Duration step_time = std::chrono::seconds(2);  ///< to check an image, and to activate it
+};
+
 /// A device's firmware, and what vendor MADs reach.
 struct Board {
   /// How its firmware is rewritten.
@@ -38,7 +46,6 @@ struct Board {
     raw_flash,  ///< through MFBA and MFBE
     managed,    ///< also through the update state machine
   };
-  static constexpr std::size_t slot_size = 0x1000000;
   static constexpr std::uint8_t eeprom_address = 0x56;
 
   /// As the chip with this PCI id leaves the factory.
@@ -52,14 +59,15 @@ struct Board {
   Generation generation = Generation::managed;
   transport::Time booted_at = -std::chrono::days(30);
 
-  std::size_t boot_slot = 0;  ///< the address of the image that the next start will run
+  std::size_t running_slot = 0;  ///< the address of the image that runs
   /// Where a soft reset boots from. A loss of power clears it, and the chip then searches the flash.
   std::optional<std::size_t> boot_pointer = 0;
   std::optional<FirmwareVersion> pending_version;
   transport::Duration reply_delay{};  ///< the work that the current request takes before it is answered
   Update update;
   std::uint32_t locks_taken = 0;
-  bool refuses_while_pending = false;  ///< as some firmware does
+  UpdateTraits traits;
+  wire::Mirc::Status withdrawal{};
 
   std::size_t legacy_sector_size = 0x10000;
   std::size_t legacy_bank_size = 0x80000;
@@ -72,8 +80,12 @@ struct Board {
   Peripherals peripherals;
   Environment environment;
 
-  /// From its first use it holds a made-up image of the running version.
+  /// From its first use it holds a made-up image of the running version, and the board's own data.
   Memory& flash();
+  /// Where a chip that is powered on finds the first magic.
+  std::optional<std::size_t> first_magic();
+  /// The version of the image that starts there, if it is sound but for its first dword.
+  std::optional<FirmwareVersion> version_at(std::size_t slot);
   /// Unless the write is one to forget.
   void write(Memory& memory, std::size_t address, std::span<const std::uint8_t> data);
   std::uint32_t uptime(transport::Time now) const;

@@ -74,6 +74,10 @@ std::uint32_t access_dword(Board& board, bool is_write, const cr_space::Record& 
     case gateway::quantum2_semaphore: return 0;
     default: break;
   }
+  if (const auto pointer = BootPointer::of(board.hardware_id); pointer && record.address == pointer->address) {
+    if (is_write) board.boot_pointer = record.data >> pointer->shift;
+    return static_cast<std::uint32_t>(board.boot_pointer.value_or(0) << pointer->shift);
+  }
   auto& space = board.peripherals.cr_space;
   const auto found = space.find(record.address);
   const std::uint32_t old = found == space.end() ? 0 : found->second;

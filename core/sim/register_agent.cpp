@@ -1,4 +1,5 @@
 #include "base/text.h"
+#include "image/made_up.h"
 #include "sim/vendor_agents.h"
 
 namespace ibsh::sim {
@@ -12,33 +13,41 @@ Mgir general_register(const Device& device, transport::Time now) {
             .ports = device.node_info.num_ports,
             .hardware_id = board.hardware_id,
             .uptime = board.uptime(now),
-            .version = {board.version.major, board.version.minor, board.version.sub_minor}};
+            .security = board.traits.is_secured ? std::uint8_t{Mgir::secured | Mgir::signed_firmware} : std::uint8_t{0},
+            .version = {board.version.major, board.version.minor, board.version.sub_minor},
+            .boot_security = image::is_shipped_encrypted(board.hardware_id) ? Mgir::encrypted : std::uint8_t{0}};
   store(info.psid, 0, bytes_in(board.psid));
   return info;
 }
 
-Mcam register_list(const Device& device) {
+RegisterStatus list_registers(const Device& device, const RegisterAccess& access) {
+  if (access.is_write) return RegisterStatus::unsupported_method;
+  if (access.bytes.size() < sizeof(Mcam)) return RegisterStatus::too_short;
   std::vector<std::uint16_t> ids = environment_registers(device);
   ids.insert(ids.end(), {Mgir::id, Mcam::id, Mfpa::id, Mfba::id, Mfbe::id});
-  if (device.board.generation == Board::Generation::managed)
+  if (device.board.generation == Board::Generation::managed) {
     std::ranges::copy(update_registers, std::back_inserter(ids));
-  Mcam list{};
-  for (const std::uint16_t id : ids) {
-    if (id >> 7U == Mcam::id >> 7U) Mcam::bit_of(id).set(list.registers, 1);
+    ids.push_back(Mirc::id);
   }
-  return list;
+  Mcam list{.groups = access.request<Mcam>().groups};
+  for (const std::uint16_t id : ids) {
+    if (Mcam::group_of(id) == (list.groups & 0xffU)) Mcam::bit_of(id).set(list.registers, 1);
+  }
+  return access.reply(list);
 }
 
 RegisterStatus answer_register(Device& device, const RegisterAccess& access) {
+  if (device.board.environment.recorded.contains(access.id)) return answer_environment_register(device, access);
   switch (access.id) {
     case Mgir::id:
       return access.is_write ? RegisterStatus::unsupported_method : access.reply(general_register(device, access.now));
-    case Mcam::id: return access.is_write ? RegisterStatus::unsupported_method : access.reply(register_list(device));
+    case Mcam::id: return list_registers(device, access);
     case Mfpa::id:
     case Mfba::id:
     case Mfbe::id: return answer_flash_register(device.board, access);
     case Mcqs::id:
     case Mcqi<ComponentLimits>::id:
+    case Mirc::id:
     case Mcc::id:
     case Mcda::id: return answer_update_register(device.board, access);
     default: return answer_environment_register(device, access);

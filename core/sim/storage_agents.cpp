@@ -30,11 +30,12 @@ std::uint16_t access_open_flash(Board& board, FlashCommand command, FlashAccess&
 }
 
 RegisterStatus access_block(Board& board, const RegisterAccess& access) {
+  constexpr std::size_t smp_block = smp_register_room - offsetof(Mfba, data);
   auto block = access.request<Mfba>();
   const std::size_t size = block.size;
-  const std::size_t address = block.address & all_ones((block.flags & wide_addresses) != 0 ? 32 : 24);
-  if (size > block.data.size() || offsetof(Mfba, data) + size > access.bytes.size() || (size | address) % 4 != 0 ||
-      !board.flash().holds(address, size)) {
+  const std::size_t address = block.address;
+  if (size > std::max(board.traits.largest_block, smp_block) || offsetof(Mfba, data) + size > access.bytes.size() ||
+      (size | address) % 4 != 0 || !board.flash().holds(address, size)) {
     return RegisterStatus::bad_parameter;
   }
   const auto data = std::span(block.data).first(size);
@@ -48,7 +49,7 @@ RegisterStatus access_block(Board& board, const RegisterAccess& access) {
 RegisterStatus erase_block(Board& board, const RegisterAccess& access) {
   const auto erase = access.request<Mfbe>();
   const std::size_t size = (erase.flags & Mfbe::bulk_flag) != 0 ? Mfbe::bulk_size : Mfbe::sector_size;
-  const std::size_t address = erase.address & all_ones((erase.flags & wide_addresses) != 0 ? 32 : 24);
+  const std::size_t address = erase.address;
   if (!access.is_write) return RegisterStatus::unsupported_method;
   if (address % size != 0 || !board.flash().holds(address, size)) return RegisterStatus::bad_parameter;
   board.flash().erase(address, size);
@@ -97,6 +98,7 @@ std::uint16_t answer_i2c(Board& board, const Arrival& arrival, I2cAccess& access
 RegisterStatus answer_flash_register(Board& board, const RegisterAccess& access) {
   // The low bits choose among flashes, and there is only the first.
   if ((access.request<Be32>() & 0x30U) != 0) return RegisterStatus::bad_parameter;
+  if (board.traits.is_secured && access.id != Mfpa::id) return RegisterStatus::unsupported_method;
   if (access.id == Mfba::id) return access_block(board, access);
   if (access.id == Mfbe::id) return erase_block(board, access);
   if (access.is_write) return RegisterStatus::unsupported_method;
@@ -107,7 +109,7 @@ RegisterStatus answer_flash_register(Board& board, const RegisterAccess& access)
                            .maker = 0xef,
                            .largest_block = sizeof(Mfba::data),
                            .alignment = 2,
-                           .sector_kibibytes = Mfbe::sector_size / 1024});
+                           .erase_code = 2});
 }
 
 }  // namespace ibsh::sim

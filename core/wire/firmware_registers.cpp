@@ -50,11 +50,37 @@ std::string to_string(UpdateError error) {
       {0x0f, "this version is forbidden"},
       {0x10, "the flash could not be erased"},
       {0x11, "the running image must be burnt again first"},
+      {0x13, "the host's storage is in use"},
       {0x16, "the image does not suit this flash"},
+      {0x18, "the device has no memory for the burn"},
+      {0x19, "the image's security version is lower than the device allows"},
+      {0x1a, "a certificate is bad"},
+      {0x1b, "a certificate is bad"},
+      {0x1c, "a certificate is bad"},
+      {0x28, "the flash is write-protected"},
   };
   const auto code = static_cast<unsigned>(error);
   const auto found = meanings.find(code);
   return fmt::format("{} (update error {:#x})", found != meanings.end() ? found->second : "an unknown error", code);
+}
+
+std::string to_string(Mirc::Status status) {
+  constexpr const char* flash_fault = "a step on the flash failed";
+  constexpr std::array meanings{
+      "done",      "busy",      "this version forbids it", flash_fault,          flash_fault,
+      flash_fault, flash_fault, "no image waits",          "it needs a restart", "it needs a burn"};
+  const auto code = static_cast<std::size_t>(status);
+  return fmt::format("{} (MIRC status {})", code < meanings.size() ? meanings[code] : "an unknown error", code);
+}
+
+std::optional<BootPointer> BootPointer::of(std::uint16_t hardware_id) {
+  switch (hardware_id) {
+    case chip::switch_ib:
+    case chip::switch_ib2: return BootPointer{0xf0000, 8};
+    case chip::quantum: return BootPointer{0xf0080};
+    case chip::quantum2: return BootPointer{0xf1000};
+    default: return std::nullopt;
+  }
 }
 
 }  // namespace ibsh::wire

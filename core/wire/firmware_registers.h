@@ -12,6 +12,9 @@ void reverse_dwords(std::span<std::uint8_t> bytes);
 struct Mgir {
   static constexpr std::uint16_t id = 0x9020;
   static constexpr std::string_view name = "MGIR";
+  static constexpr std::uint8_t secured = 1;          ///< in `security`
+  static constexpr std::uint8_t signed_firmware = 2;  ///< in `security`
+  static constexpr std::uint8_t encrypted = 8;        ///< in `boot_security`
   Be16 revision;
   Be16 pci_id;
   std::uint8_t reserved0;
@@ -19,16 +22,27 @@ struct Mgir {
   Bytes<4> reserved1;
   Be16 hardware_id;
   Bytes<16> reserved2;
-  Be32 uptime;
-  Bytes<16> reserved3;
+  Be32 uptime;  ///< in seconds
+  std::uint8_t security;
+  Bytes<7> reserved3;
+  std::uint8_t month;  ///< the firmware's date is BCD
+  std::uint8_t day;
+  Be16 year;
+  Be32 reserved4;
   Psid psid;
   Be32 ini_version;
   std::array<Be32, 3> version;
-  Bytes<80> reserved4;
+  Bytes<7> reserved5;
+  std::uint8_t boot_security;
+  Bytes<72> reserved6;
+
+  /// Such firmware takes only signed images, and keeps others from its flash.
+  bool is_secured() const { return (security & secured) != 0; }
+  bool is_encrypted() const { return (boot_security & encrypted) != 0; }
 };
 static_assert(is_layout<Mgir, 0xa0>);
 
-/// Which of the registers 0x9000 to 0x907F exist.
+/// Which registers exist, in groups of 128 from 0x9000 on.
 struct Mcam {
   static constexpr std::uint16_t id = 0x907f;
   static constexpr std::string_view name = "MCAM";
@@ -37,7 +51,8 @@ struct Mcam {
   Bytes<16> registers;
   Bytes<48> reserved1;
 
-  static BitSpan bit_of(std::uint16_t register_id) { return {0x907fU - register_id, 1}; }
+  static std::uint32_t group_of(std::uint16_t register_id) { return (register_id - 0x9000U) / 128; }
+  static BitSpan bit_of(std::uint16_t register_id) { return {127U - register_id % 128U, 1}; }
   bool lists(std::uint16_t register_id) const { return bit_of(register_id).get(registers) != 0; }
 };
 static_assert(is_layout<Mcam, 0x48>);
@@ -163,8 +178,36 @@ struct Mcda {
   Be16 size;
   Be32 reserved2;
   Bytes<128> data;
+
+  /// All that mstflint puts in one in-band, and so all that a device is known to take there.
+  static constexpr std::size_t proven_size = 28;
 };
 static_assert(is_layout<Mcda, 0x90>);
+
+/// A write withdraws the image that waits for a restart, and a read tells how that went.
+struct Mirc {
+  static constexpr std::uint16_t id = 0x9162;
+  static constexpr std::string_view name = "MIRC";
+  enum class Status : std::uint8_t { done = 0, busy = 1, nothing_pending = 7 };
+  Be24 reserved0;
+  Status status;
+  Be32 reserved1;
+};
+static_assert(is_layout<Mirc, 8>);
+
+std::string to_string(Mirc::Status status);
+
+/// Whether the device has locked this host out.
+struct Mlock {
+  static constexpr std::uint16_t id = 0x402d;
+  static constexpr std::string_view name = "MLOCK";
+  Be24 reserved0;
+  std::uint8_t state;
+  Bytes<12> reserved1;
+
+  bool is_locked() const { return state == 1 || state == 2; }
+};
+static_assert(is_layout<Mlock, 0x10>);
 
 /// What a device must list in MCAM to be left an update. 0x9064 is MQIS, which mstflint asks for too.
 constexpr std::array<std::uint16_t, 6> update_registers{Mcqs::id, 0x9061, Mcc::id, Mcda::id, 0x9064, Mgir::id};
@@ -184,7 +227,7 @@ struct Mfpa {
   std::uint8_t maker;
   std::uint8_t largest_block;
   std::uint8_t alignment;
-  Be16 sector_kibibytes;
+  Be16 erase_code;  ///< 2 for 4 KiB, 6 for 64 KiB, or else the log2 of the bytes
   Be32 capabilities;
 };
 static_assert(is_layout<Mfpa, 0x20>);
@@ -210,5 +253,26 @@ struct Mfbe {
   Be32 address;
 };
 static_assert(is_layout<Mfbe, 0x0c>);
+
+/// The hardware ids of the chips whose firmware needs a treatment of its own.
+namespace chip {
+constexpr std::uint16_t switch_ib = 0x247;
+constexpr std::uint16_t switch_ib2 = 0x24b;
+constexpr std::uint16_t quantum = 0x24d;
+constexpr std::uint16_t quantum2 = 0x257;
+constexpr std::uint16_t quantum3 = 0x25b;
+constexpr std::uint16_t connectx4 = 0x209;
+constexpr std::uint16_t connectx7 = 0x218;
+constexpr std::uint16_t connectx8 = 0x21e;
+}  // namespace chip
+
+/// The dword of a switch's configuration space that tells a soft reset where in the flash to boot from.
+struct BootPointer {
+  std::uint32_t address = 0;
+  unsigned shift = 0;
+
+  /// None for a chip that is told in another way.
+  static std::optional<BootPointer> of(std::uint16_t hardware_id);
+};
 
 }  // namespace ibsh::wire

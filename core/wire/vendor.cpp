@@ -26,17 +26,21 @@ Chip Chip::unpack(std::uint32_t word) {
 }
 
 std::span<const ChipModel> chip_models() {
-  static constexpr std::array<ChipModel, 10> models{{
+  static constexpr std::array<ChipModel, 14> models{{
       {"InfiniScale IV", 0x1b3, 0xbd36, false},
       {"SwitchX", 0x245, 0xc738, false},
       {"Switch-IB", 0x247, 0xcb20, false},
       {"Switch-IB 2", 0x24b, 0xcf08, false},
       {"Quantum", 0x24d, 0xd2f0, true},
       {"Quantum-2", 0x257, 0xd2f2, true},
+      {"Quantum-2", 0x257, 0x1e01, true},  // as a Sequana3 switch reports it
+      {"Quantum-3", 0x25b, 0xd2f4, true},
       {"ConnectX-4", 0x209, 0x1013, true},
       {"ConnectX-5", 0x20d, 0x1017, true},
+      {"ConnectX-5", 0x20d, 0x1019, true},
       {"ConnectX-6", 0x20f, 0x101b, true},
       {"ConnectX-7", 0x218, 0x1021, true},
+      {"ConnectX-8", 0x21e, 0x1023, true},
   }};
   return models;
 }

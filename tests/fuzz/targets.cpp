@@ -11,7 +11,8 @@
 #include "collect/tables.h"
 #include "commands/site_defaults.h"
 #include "firmware/backup.h"
-#include "image/image.h"
+#include "firmware/image_source.h"
+#include "image/forms.h"
 #include "model/diff.h"
 #include "model/files/snapshot.h"
 #include "model/files/table_file.h"
@@ -148,8 +149,13 @@ void feed_tables(Bytes bytes) {
 void feed_image(Bytes bytes) {
   if (firmware::is_backup(bytes)) {
     firmware::parse_backup(bytes);
+  } else if (firmware::is_zip(bytes)) {
+    firmware::for_each_zipped(bytes,
+                              [](const std::string& /*name*/, const firmware::Content& file) { image::parse(file); });
   } else {
-    image::parse(bytes);
+    const image::Image image = image::parse(bytes);
+    image::download_form(image, bytes);
+    image::first_difference(image, bytes, bytes);
   }
 }
 

@@ -21,41 +21,50 @@ class Impatient : public Monitor {
   std::optional<sim::Trigger> stop;
   std::function<void()> on_stop = [this] { request_stop(); };
   std::function<void()> on_warning = [] {};
+  std::function<void(std::string_view)> on_task = [](std::string_view /*task*/) {};
 
   void warn(std::string_view /*message*/) override { on_warning(); }
 
-  void progress(std::string_view /*task*/, std::size_t /*done*/, std::size_t /*known*/,
-                std::string_view unit) override {
+  void progress(std::string_view task, std::size_t /*done*/, std::size_t /*known*/, std::string_view unit) override {
+    on_task(task);
     if (unit == "KiB" && strikes(stop)) on_stop();
   }
 };
 
-/// A host with a managed switch on one side of a plain one, and an old switch on the other. Tests run whole commands,
-/// and judge them by the simulated chips, which they read directly.
+/// A host on a switch, behind which are a Quantum, an InfiniScale IV and a Switch-IB 2. Tests run whole commands, and
+/// judge them by the simulated chips, which they read directly.
 class FlashBench : public testing::Test {
  protected:
   static constexpr FirmwareVersion old_version{27, 2008, 1000};
   static constexpr FirmwareVersion new_version{27, 2012, 1010};
+  static constexpr model::NodeId hub = 1;
   static constexpr model::NodeId managed = 2;
   static constexpr model::NodeId legacy = 3;
+  static constexpr model::NodeId direct = 4;
 
   FlashBench() {
     std::filesystem::create_directory(folder);
     save("bench.net", bytes_in(R"(
       Hca 1 "host"
       [1] "hub"[1]
-      Switch 3 "hub"
+      Switch 4 "hub"
       [1] "host"[1]
       [2] "managed"[1]
       [3] "legacy"[1]
+      [4] "direct"[1]
       Switch 1 "managed"
       [1] "hub"[2]
       vendid=0x2c9
       devid=0xbd36
       Switch 1 "legacy"
       [1] "hub"[3]
+      vendid=0x2c9
+      devid=0xcf08
+      Switch 1 "direct"
+      [1] "hub"[4]
     )"));
     save("new.bin", new_image);
+    save("fs3.bin", image::make_up({"MT_2630110032", new_version, wire::chip::switch_ib2}));
     power_on();
   }
 

@@ -42,11 +42,7 @@ access::DeviceRegister register_at(Session& session, const std::string& target, 
                                    const Register& chosen) {
   const mgmt::Endpoint device = register_endpoint(session, locate(session, target, purpose));
   engine::Engine& engine = session.engine();
-  return {engine,
-          chosen.size > wire::smp_register_room
-              ? run_one(engine, registers_at(engine, device), "waiting for the device")
-              : mgmt::RegisterClient(engine, device.path, std::nullopt),
-          device.name, chosen};
+  return {engine, run_one(engine, registers_at(engine, device), "waiting for the device"), device.name, chosen};
 }
 
 Result show(const Register& chosen, const Content& content) {

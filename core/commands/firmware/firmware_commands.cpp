@@ -24,11 +24,7 @@ Task<> read_pending(engine::Engine& engine, const model::Fabric& fabric, model::
   try {
     const mgmt::Identity identity = co_await mgmt::read_identity(engine, lid);
     const auto registers = registers_of(engine, node.route ? mgmt::SmpPath(*node.route) : lid, lid, identity);
-    const bool is_managed = co_await firmware::manages_updates(registers, identity);
-    if (!is_managed) co_return;
-    const firmware::BootImage boot = co_await firmware::read_boot_image(registers);
-    if (!boot.is_pending) pending = "";
-    if (boot.pending_version) pending = to_string(*boot.pending_version);
+    pending = co_await firmware::read_pending_version(registers, identity);
   } catch (const Error& error) {
     problems.push_back({node.guid, node.name, {}, error.what()});
   }
@@ -109,7 +105,15 @@ Value describe(const firmware::Backup& backup) {
                 {"simulated", backup.is_simulated}};
 }
 
-Value describe(const image::Image& image) {
+Record describe(const image::Image& image) {
+  return {{"format", to_string(image.format)},   {"psid", image.psid},
+          {"version", to_string(image.version)}, {"date", image.date},
+          {"chips", image.chip_names()},         {"bytes", image.boot_size},
+          {"encrypted", image.is_encrypted},     {"managed", image.allows_managed_update},
+          {"simulated", image.is_made_up}};
+}
+
+List sections_of(const image::Image& image) {
   List sections;
   for (const image::Section& section : image.sections) {
     sections.emplace_back(Record{{"name", section.name},
@@ -117,16 +121,26 @@ Value describe(const image::Image& image) {
                                  {"bytes", section.size},
                                  {"crc", section.has_crc ? "ok" : "none"}});
   }
-  return Record{{"format", to_string(image.format)},   {"psid", image.psid},
-                {"version", to_string(image.version)}, {"date", image.date},
-                {"chips", image.chip_names()},         {"bytes", image.boot_size},
-                {"simulated", image.is_made_up},       {"sections", std::move(sections)}};
+  return sections;
 }
 
-Result inspect(Session& /*session*/, const Arguments& arguments) {
+Result inspect(Session& session, const Arguments& arguments) {
   const std::string& path = arguments.words[0];
+  if (firmware::is_collection(path)) {
+    List rows;
+    firmware::for_each_image(path, session.monitor(), [&](const firmware::ImageFile& file) {
+      Record row = describe(file.image);
+      row.insert(row.begin(), {"image", file.name});
+      rows.emplace_back(std::move(row));
+    });
+    return {std::move(rows)};
+  }
   const firmware::Content bytes = read_firmware_file(path);
-  return {firmware::is_backup(bytes) ? describe(backup_in(bytes, path)) : describe(image_in(bytes, path))};
+  if (firmware::is_backup(bytes)) return {describe(backup_in(bytes, path))};
+  const image::Image image = image_in(bytes, path);
+  Record record = describe(image);
+  record.push_back({"sections", sections_of(image)});
+  return {std::move(record)};
 }
 
 }  // namespace
@@ -137,6 +151,7 @@ std::vector<Command> firmware_commands() {
   const Parameter targets{"TARGET", Parameter::Kind::target, Count::at_least_one};
   const Option dry_run{"dry-run", "", "make every check and show the plan, but change nothing"};
   const Option yes{"yes", "", "do not ask"};
+  const Option keep_going{"keep-going", "", "if a target fails, return the rows and raise no error"};
   const Option backup_folder{"backup-dir", "FOLDER", "where to save what is about to be overwritten (.)"};
   return {
       {"fw query",
@@ -150,21 +165,25 @@ std::vector<Command> firmware_commands() {
        {{"FILE"}},
        {},
        "Check every CRC of a firmware image or backup, and say what it is",
-       "It reads FS3 and FS4 images, and fails on a damaged one.",
+       "It reads FS3, FS4 and FS5 images, and fails on a damaged one. For a zip or a folder it lists the images.",
        "ib sim image new.bin leaf1 27.2012.1010; ib fw inspect new.bin",
        inspect},
       {"fw burn",
-       {{"IMAGE"}, targets},
+       {{"SOURCE"}, targets},
        with_storage_options(
            {dry_run,
             yes,
-            {"force", "", "allow a downgrade or the same version; raw methods: another PSID or chip"},
-            {"reset", "", "restart the switches afterwards, and confirm what they run"},
+            keep_going,
+            {"force", "",
+             "allow a downgrade, the same version, or -reset with no SM; raw methods: another PSID or chip"},
+            {"reset", "", "restart the switches afterwards, and wait for each one's version and links"},
             {"break-lock", "", "end another program's update, even if it seems alive"},
-            {"method", "managed|sector|i2c", "leave it to the firmware (the default), or write raw bytes"},
+            {"method", "managed|direct|sector|i2c",
+             "by default managed, or direct where there is none; the others write raw bytes"},
             backup_folder}),
        "Write firmware to devices",
-       "Every target is checked before the first write. The first goes alone, then the rest side by side. Each outcome "
+       "SOURCE is an image, or a zip or folder from which each device gets the newest image for its PSID. Every target "
+       "is checked before the first write. The first of each PSID goes alone, then the rest side by side. Each outcome "
        "is untouched, updated, incomplete or unknown; after a failure, running it again finishes the job. No method "
        "has been tried on hardware.",
        "ib sim image new.bin leaf1 27.2012.1010; ib fw burn new.bin leaf2 spine1 -reset -yes",
@@ -173,7 +192,8 @@ std::vector<Command> firmware_commands() {
        {{"FILE"}, targets},
        with_storage_options({{"method", "sector|i2c|mfba", "FILE holds raw bytes, to be read this way"}}),
        "Compare what devices hold with an image or a backup",
-       "An image is compared with the one that the device would boot next.",
+       "An image is compared with the one that the device would boot next: byte for byte, or by version where the "
+       "flash is secured or the image encrypted.",
        "ib fw backup old.bak leaf4 -method i2c -size 4K -force; ib fw verify old.bak leaf4",
        verify_firmware},
       {"fw backup",
@@ -190,14 +210,16 @@ std::vector<Command> firmware_commands() {
        {{"FILE"}, target},
        {dry_run,
         yes,
-        {"force", "", "go ahead though the device now has another PSID"},
+        keep_going,
+        {"force", "", "allow another PSID"},
+        {"in-place", "", "write every byte where it was, the device's own data too; that is not failsafe"},
         {"sector-size", "BYTES", "in place of a wrong one that the backup records"},
         backup_folder,
         microcode_option,
         microcode_address_option},
        "Write a backup back to the device that it came from",
-       "It saves what it overwrites, skips what matches, and reads everything back. A damaged backup, or another "
-       "device's, is refused.",
+       "The backup's image goes beside the running one, so a power cut does no harm, and boots at the next restart. A "
+       "backup by -method sector or i2c is written in place. A damaged backup, or another device's, is refused.",
        "ib fw backup leaf4.bak leaf4 -method sector -size 64K; ib fw restore leaf4.bak leaf4 -yes",
        restore_firmware},
   };

@@ -1,6 +1,5 @@
 #include "commands/firmware/firmware_options.h"
 
-#include "base/read_file.h"
 #include "base/text.h"
 
 namespace ibsh::commands {
@@ -100,26 +99,12 @@ firmware::Microcode microcode_in(const Arguments& arguments) {
   return microcode;
 }
 
-firmware::Content read_firmware_file(const std::string& path) {
-  // A backup's protection adds a sixty-fourth.
-  firmware::Content bytes = read_bytes(path, largest_storage + largest_storage / 32);
-  if (bytes.empty()) fail(ErrorKind::file, "{} is empty", quote(path));
-  return bytes;
-}
-
 image::Image image_in(firmware::ByteSpan bytes, const std::string& path) {
   return within(quote(path), [&] { return image::parse(bytes); });
 }
 
 firmware::Backup backup_in(firmware::ByteSpan bytes, const std::string& path) {
   return within(quote(path), [&] { return firmware::parse_backup(bytes); });
-}
-
-engine::Task<mgmt::Identity> identity_if_told(engine::Engine& engine, Lid lid) {
-  const engine::Reply reply = co_await ask(engine, mgmt::read_general_info(lid));
-  if (reply.outcome == engine::Outcome::bad_status) co_return mgmt::Identity{};
-  if (!reply.ok()) throw Error(reply.error_kind(), reply.describe("GeneralInfo"));
-  co_return mgmt::identity_in(reply.attribute<wire::GeneralInfo>());
 }
 
 }  // namespace ibsh::commands

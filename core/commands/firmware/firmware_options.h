@@ -4,7 +4,7 @@
 
 #include "commands/command.h"
 #include "firmware/backup.h"
-#include "image/image.h"
+#include "firmware/image_source.h"
 
 namespace ibsh::commands {
 
@@ -24,11 +24,8 @@ struct StorageChoice {
 std::optional<StorageChoice> storage_in(const Arguments& arguments, std::optional<firmware::Method> by_default = {});
 firmware::Microcode microcode_in(const Arguments& arguments);
 
-firmware::Content read_firmware_file(const std::string& path);
+using firmware::read_firmware_file;
 image::Image image_in(firmware::ByteSpan bytes, const std::string& path);
 firmware::Backup backup_in(firmware::ByteSpan bytes, const std::string& path);
-
-/// For the raw methods, which also serve devices that do not answer GeneralInfo: their identity is empty.
-engine::Task<mgmt::Identity> identity_if_told(engine::Engine& engine, Lid lid);
 
 }  // namespace ibsh::commands

@@ -13,16 +13,18 @@ using model::Fabric;
 using model::NodeId;
 
 /// A preview that cannot be made must not stand in the way of a repair.
-void with_routed_fabric(Session& session, const std::function<void(const Fabric&)>& show) {
+std::optional<Fabric> with_routed_fabric(Session& session, const std::function<void(const Fabric&)>& show) {
   try {
     Fabric fabric = session.current_fabric();
     collect::read_settings(session.engine(), session.settings(), fabric, {model::Topic::managers});
     collect::read_tables(session.engine(), session.settings(), fabric, {model::Topic::routes});
     collect::collect(session.engine(), fabric, {readings::AdaptiveRouting::topic}, session.now());
     show(fabric);
+    return fabric;
   } catch (const Error& error) {
     if (error.kind() == ErrorKind::interrupted) throw;
     session.monitor().warn(fmt::format("what this does to the routes is unknown: {}", error.what()));
+    return std::nullopt;
   }
 }
 
@@ -36,10 +38,10 @@ void preview_link_loss(Session& session, Guid node, PortNumber port) {
   });
 }
 
-void preview_restarts(Session& session, std::span<const Guid> nodes) {
+std::optional<Fabric> preview_restarts(Session& session, std::span<const Guid> nodes) {
   constexpr std::size_t most_shown = 4;
-  if (nodes.empty()) return;
-  with_routed_fabric(session, [&](const Fabric& fabric) {
+  if (nodes.empty()) return std::nullopt;
+  return with_routed_fabric(session, [&](const Fabric& fabric) {
     std::vector<NodeId> ids;
     for (const Guid guid : nodes) ids.push_back(diagnosis::place_of(fabric, guid));
     diagnosis::sort_by_weight(fabric, ids);

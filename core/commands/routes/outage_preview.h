@@ -7,7 +7,7 @@
 namespace ibsh::commands {
 
 void preview_link_loss(Session& session, Guid node, PortNumber port);
-/// They restart one at a time.
-void preview_restarts(Session& session, std::span<const Guid> nodes);
+/// They restart one at a time. Returns the fabric with its routes, if those could be read.
+std::optional<model::Fabric> preview_restarts(Session& session, std::span<const Guid> nodes);
 
 }  // namespace ibsh::commands

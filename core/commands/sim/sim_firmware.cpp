@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/text.h"
+#include "model/target.h"
 #include "sim/simulator.h"
 
 namespace ibsh::commands {
@@ -36,6 +37,19 @@ Result exchange_mad(Session& session, const Arguments& arguments) {
   return {fmt::format("{:02x}", fmt::join(reply.bytes, ""))};
 }
 
+Result set_update_traits(Session& session, const Arguments& arguments) {
+  sim::Network& network = session.simulator().network();
+  model::Fabric fabric = network.current();
+  session.names().apply(fabric);
+  sim::UpdateTraits traits{.is_secured = arguments.has("secured"),
+                           .refuses_while_pending = arguments.has("one-pending")};
+  if (arguments.has("small-blocks")) traits.largest_block = wire::Mcda::proven_size;
+  if (const auto seconds = arguments.option("step-time"))
+    traits.step_time = std::chrono::seconds(within("-step-time", [&] { return parse_in_range(*seconds, 1, 3600); }));
+  network.device(model::resolve(fabric, model::Target::parse(arguments.words[0])).node).board.traits = traits;
+  return {};
+}
+
 }  // namespace
 
 std::vector<Command> sim_firmware_commands() {
@@ -48,6 +62,16 @@ std::vector<Command> sim_firmware_commands() {
        "goes to LID 65535. Each MAD lets a tenth of a second pass.",
        "ib sim mad 2 01010101[string repeat 0 24]0011[string repeat 0 476]",
        exchange_mad},
+      {"sim firmware",
+       {{"TARGET", Parameter::Kind::target}},
+       {{"secured", "", "refuse to have the flash read or written"},
+        {"one-pending", "", "take no image while another waits for a restart"},
+        {"small-blocks", "", "take no more of an image in one MAD than mstflint sends"},
+        {"step-time", "SECONDS", "how long checking an image takes, and activating it (2)"}},
+       "Choose how a node's firmware behaves in an update",
+       "What is left out is off.",
+       "ib sim firmware leaf2 -secured -step-time 25",
+       set_update_traits},
   };
 }
 

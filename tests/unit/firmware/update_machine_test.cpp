@@ -46,7 +46,7 @@ TEST_F(Update, TheDeviceRejectsAWrongOrder) {
 TEST_F(Update, TheDeviceRejectsABadImage) {
   attempt(machine.lock());
   Content damaged = new_image;
-  damaged[0x1580] ^= 1U;
+  damaged[0x15c0] ^= 1U;
   EXPECT_THAT(download(damaged), HasSubstr("format"));
   EXPECT_THAT(download(image::make_up({"MT_0000000999", new_version, 0x24d})), HasSubstr("the device rejected"));
   EXPECT_THAT(attempt(machine.activate()), HasSubstr("STATUS"));
@@ -68,11 +68,14 @@ TEST_F(Update, BreakingALockIsToldEvenWithNothingToBurn) {
   EXPECT_THAT(cell(ib("fw burn @new.bin managed -break-lock -yes"), "detail"), HasSubstr("lock was broken"));
 }
 
-TEST_F(Update, FirmwareThatTakesNoSecondImageIsExplained) {
-  board(managed).refuses_while_pending = true;
-  ib("fw burn @new.bin managed -yes");
-  EXPECT_THAT(ib("fw burn @new.bin managed -yes -force").problems.at(0).message, HasSubstr("image_reactivate"));
-  EXPECT_EQ(board(managed).update.state, UpdateState::idle);
+TEST_F(Update, TheDeviceTakesALockOnlyWithTheHandleThatItTold) {
+  const auto lock_with = [&](std::uint32_t handle) {
+    return run_one(session->engine(),
+                   registers.access(RegisterMethod::write, Mcc{.instruction = Instruction::lock, .handle = handle}), "")
+        .ok();
+  };
+  EXPECT_FALSE(lock_with(0));
+  EXPECT_TRUE(lock_with(run_one(session->engine(), registers.read(Mcc{}), "").handle));
 }
 
 TEST_F(Update, ALiveLockIsLeftAloneUnlessTheUserSaysOtherwise) {
@@ -80,7 +83,7 @@ TEST_F(Update, ALiveLockIsLeftAloneUnlessTheUserSaysOtherwise) {
   const std::uint32_t handle = board(managed).update.handle;
   // Its owner's next command comes while the burn watches.
   monitor.on_warning = [this] { board(managed).update.last_command += 2500ms; };
-  const commands::Result refused = ib("fw burn @new.bin managed -yes");
+  const commands::Result refused = ib("fw burn @new.bin managed -yes -keep-going");
   EXPECT_EQ(cell(refused, "outcome"), "untouched");
   EXPECT_THAT(refused.problems.at(0).message, HasSubstr("-break-lock"));
   EXPECT_EQ(board(managed).update.handle, handle);
