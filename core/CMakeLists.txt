@@ -21,4 +21,4 @@ target_include_directories(ibsh_core PUBLIC . PRIVATE ${CMAKE_CURRENT_BINARY_DIR
 target_link_libraries(ibsh_core
   PUBLIC ibsh_options fmt::fmt
   PRIVATE nlohmann_json::nlohmann_json PkgConfig::umad PkgConfig::pcap PkgConfig::isal PkgConfig::zip
-    ZLIB::ZLIB ${simdjson})
+    ZLIB::ZLIB SQLite::SQLite3 ${simdjson})

@@ -73,6 +73,11 @@ constexpr std::array flags{
          [](Options& o, const char* /*value*/) { o.session.engine.read_only = true; }},
     Flag{"pcap", 0, required_argument, "FILE", "record all MADs for Wireshark, without their keys",
          [](Options& o, const char* value) { set_once(o.session.capture, value); }},
+    Flag{"history", 0, required_argument, "FILE", "keep the fabric's history in this file",
+         [](Options& o, const char* value) {
+           if (*value == '\0') fail(ErrorKind::usage, "it needs a file's name");
+           set_once(o.session.history, value);
+         }},
     Flag{"sim", 0, optional_argument, "FILE", "use a simulated fabric: the demo, a topology file or a snapshot",
          [](Options& o, const char* value) {
            o.session.simulate = true;

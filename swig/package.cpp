@@ -85,9 +85,18 @@ void define_constants(Tcl_Interp* interp) {
               TCL_LINK_STRING | TCL_LINK_READ_ONLY);
 }
 
+void write_line(std::string_view line) {
+  Tcl_Channel out = Tcl_GetStdChannel(TCL_STDOUT);
+  if (out == nullptr) return;
+  const std::string text = std::string(line) + '\n';
+  if (Tcl_Write(out, text.data(), static_cast<int>(text.size())) < 0 || Tcl_Flush(out) != TCL_OK)
+    fail(ErrorKind::io, "cannot write the output: {}", describe_errno(Tcl_GetErrno()));
+}
+
 void end_process_session(ClientData /*data*/) {
   // `exit` deletes no interpreter, and the port must still be drained and closed.
   (*ibsh_process_session)->close();
+  (*ibsh_process_session)->recording() = {};
 }
 
 }  // namespace
@@ -98,6 +107,7 @@ int install(Tcl_Interp* interp, std::shared_ptr<commands::Session> session, Dial
   if (ibsh_process_session == nullptr) {
     ibsh_process_session = new std::shared_ptr(session);
     session->set_site_script_loader(load_site_script);
+    session->set_line_sink(write_line);
     Tcl_CreateExitHandler(end_process_session, nullptr);
   }
   Context::create(interp, std::move(session), dialect);

@@ -17,4 +17,7 @@ std::string render_table(const Value& value, bool colour = false, std::size_t wi
 std::string render_json(const Value& value);
 std::string render_csv(const Value& value);
 
+/// On one line, and without a newline.
+std::string render_json_line(const Value& value);
+
 }  // namespace ibsh

@@ -64,6 +64,8 @@ std::string render_json(const Value& value) {
   return out + "]\n";
 }
 
+std::string render_json_line(const Value& value) { return as_json(value).dump(); }
+
 std::string render_csv(const Value& value) {
   const auto* list = value.as<List>();
   const std::span<const Value> rows = list != nullptr ? std::span(*list) : std::span(&value, 1);

@@ -64,6 +64,7 @@ class Collector {
     for (engine::Task<>& each : tasks_) each.result();
     sort_failures(order, unread_before);
     for (Table& table : tables_) store(table);
+    if (scope_.memories != nullptr) remember();
   }
 
  private:
@@ -79,7 +80,8 @@ class Collector {
   struct Target {
     readings::Access access;
     std::list<Job> jobs;
-    PortRef entry;  ///< the end port by which vendor MADs reach it
+    PortRef entry;            ///< the end port by which vendor MADs reach it
+    bool is_unheard = false;  ///< it was to be probed, and nothing has come of that
   };
 
   bool is_kept(PortRef at) const {
@@ -131,9 +133,31 @@ class Collector {
     }
     if (target->jobs.empty()) return;
     Target& planned = *(targets_[id] = std::move(target));
+    planned.access.is_brief = scope_.is_brief;
+    if (const readings::Memory* memory = memory_of(id)) {
+      planned.access.pma = memory->pma;
+      planned.access.shared = memory->shared;
+      if (memory->lacks_vendor_mads) return;
+    }
     // SHARP's engine is part of its switch.
     if (is_aggregation_node(fabric_.nodes[id]) && !scope_.asks_each) return;
     if (std::ranges::any_of(planned.jobs, &Job::is_vendors)) plan_probe(planned);
+  }
+
+  const readings::Memory* memory_of(NodeId id) const {
+    if (scope_.memories == nullptr) return nullptr;
+    const auto found = scope_.memories->find(fabric_.key({id}));
+    return found == scope_.memories->end() ? nullptr : &found->second;
+  }
+
+  void remember() const {
+    for (const auto& [id, target] : targets_) {
+      readings::Memory& memory = (*scope_.memories)[fabric_.key({id})];
+      memory.pma = target->access.pma;
+      memory.shared = std::move(target->access.shared);
+      if (target->access.identity.pci_id != 0) memory.identity = target->access.identity;
+      memory.lacks_vendor_mads |= target->is_unheard && !memory.identity;
+    }
   }
 
   void plan_probe(Target& target) {
@@ -146,6 +170,11 @@ class Collector {
       try {
         const Lid lid = own_lid({id, port});
         target.entry = {id, port};
+        const readings::Memory* memory = memory_of(id);
+        const auto reads_identity = [](const Job& job) { return job.table->declaration->via == Via::general_info; };
+        if (memory != nullptr && memory->identity && std::ranges::none_of(target.jobs, reads_identity))
+          return take_probe(target, {.identity = memory->identity});
+        target.is_unheard = true;
         return probe_.add(target.entry, lid);
       } catch (const Error& error) {
         if (!failure) failure = error;
@@ -156,6 +185,7 @@ class Collector {
   }
 
   void take_probe(Target& target, const VendorProbe::Outcome& outcome) {
+    target.is_unheard = false;
     readings::Access& access = target.access;
     const auto& lid = fabric_.port(target.entry).lid;
     const auto route = fabric_.route_to(target.entry);

@@ -3,8 +3,12 @@
 #include "engine/engine.h"
 #include "model/fabric.h"
 #include "readings/detail.h"
+#include "readings/memory.h"
 
 namespace ibsh::collect {
+
+/// By the key of each node's port 0.
+using Memories = std::map<model::PortKey, readings::Memory>;
 
 /// Which subjects to read. By default, all that each reading applies to.
 struct Scope {
@@ -18,6 +22,10 @@ struct Scope {
   bool keeps_the_rest = false;
   /// End ports whose LID is known not to lead to them.
   std::map<model::PortRef, Error> misaddressed;
+  /// For a caller that reads again and again: what is in here is not asked anew, and what is learnt is added.
+  Memories* memories = nullptr;
+  /// Whether counters take just one MAD a port, even if that leaves out the traffic.
+  bool is_brief = false;
 };
 
 /// Reads those of `topics` that are readings, all in one pass, in place of what the fabric had of them. What fails goes

@@ -21,6 +21,7 @@ std::vector<Problem> Result::all_problems() const {
 }
 
 std::string Result::render(Format default_format, bool colour, std::size_t width) const {
+  if (is_told) return {};
   switch (format.value_or(default_format)) {
     case Format::json: return render_json(value);
     case Format::csv: return render_csv(value);

@@ -22,6 +22,7 @@ struct Result {
   std::vector<Problem> gaps_among_findings;  ///< problems too, but they need no warning
   std::optional<Value> for_scripts;          ///< what a script gets, where that is not `value`
   std::shared_ptr<const model::PanelNames> panel_names;  ///< the labels for a table
+  bool is_told = false;                      ///< the command has printed all that it had to say as it ran
 
   std::vector<Problem> all_problems() const;
   std::string render(Format default_format, bool colour = false, std::size_t width = 0) const;

@@ -19,11 +19,21 @@ constexpr std::chrono::seconds sweep_lifetime{5};
 
 std::vector<std::string> files_in(const SessionOptions& options) {
   std::vector<std::string> files = options.keys.files();
-  for (const auto& path : {options.topology, options.node_name_map, options.capture}) {
+  for (const auto& path : {options.topology, options.node_name_map, options.capture, options.history}) {
     if (path) files.push_back(*path);
   }
   for (std::string& file : files) file = std::filesystem::absolute(file);
   return files;
+}
+
+std::optional<std::string> history_path_in(const SessionOptions& options) {
+  if (options.history) return std::filesystem::absolute(*options.history);
+  if (options.simulate) return std::nullopt;
+  for (const auto& [variable, below] : {std::pair("XDG_STATE_HOME", ""), std::pair("HOME", "/.local/state")}) {
+    const char* folder = std::getenv(variable);
+    if (folder != nullptr && *folder == '/') return fmt::format("{}{}/ibsh/history.db", folder, below);
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -41,6 +51,7 @@ Session::Session(SessionOptions options, Monitor& monitor) : options_(std::move(
   }
   if (options_.capture) capture_ = std::make_unique<transport::Capture>(*options_.capture, monitor);
   files_ = files_in(options_);
+  history_path_ = history_path_in(options_);
 }
 
 Session::~Session() = default;
@@ -135,6 +146,7 @@ sim::Simulator& Session::simulator() {
   if (simulator_ == nullptr)
     fail(ErrorKind::refused, "`ib sim` works only on the simulated fabric: start ibsh with --sim");
   current_until_ = {};
+  ++simulator_calls_;
   return *simulator_;
 }
 

@@ -7,6 +7,9 @@
 #include "engine/engine.h"
 #include "model/node_names.h"
 
+namespace ibsh::history {
+class Recorder;
+}
 namespace ibsh::sim {
 class Simulator;
 }
@@ -25,6 +28,7 @@ struct SessionOptions {
   bool simulate = false;
   std::optional<std::string> topology;  ///< what to simulate, if not the demo
   std::uint64_t sm_key = 0;
+  std::optional<std::string> history;
 };
 
 /// What commands share: the local port, the engine on it, and the fabric as it was last seen.
@@ -87,6 +91,24 @@ class Session {
   /// For changing the simulated fabric, which outdates the last sweep. Fails on a real fabric.
   sim::Simulator& simulator();
 
+  /// The file of --history, or else the user's own. Without that option a simulated fabric's history is in memory.
+  const std::optional<std::string>& history_path() const { return history_path_; }
+  bool names_history() const { return options_.history.has_value(); }
+  /// From its first round on, the session has the history to itself.
+  struct Recording {
+    std::shared_ptr<history::Recorder> recorder;
+    std::uint64_t interventions = 0;  ///< at its last round
+  };
+  Recording& recording() { return recording_; }
+  /// It rises whenever the session may have changed the fabric.
+  std::uint64_t interventions() const { return simulator_calls_ + (engine_ ? engine_->statistics().changes : 0); }
+
+  /// Whoever embeds the core says where the lines go that a command gives while it runs.
+  void set_line_sink(std::function<void(std::string_view)> sink) { line_sink_ = std::move(sink); }
+  void emit_line(std::string_view line) const {
+    if (line_sink_) line_sink_(line);
+  }
+
   /// Whoever embeds the core says what runs a site's checks.
   void set_site_script_loader(SiteScriptLoader loader) { site_script_loader_ = std::move(loader); }
   std::unique_ptr<SiteScript> load_site_script(const TextFile& file) { return site_script_loader_(file, monitor_); }
@@ -116,6 +138,10 @@ class Session {
   std::vector<Problem> problems_;
   std::set<std::string> warnings_given_;
   SiteScriptLoader site_script_loader_;
+  std::optional<std::string> history_path_;
+  Recording recording_;
+  std::uint64_t simulator_calls_ = 0;
+  std::function<void(std::string_view)> line_sink_;
 };
 
 }  // namespace ibsh::commands

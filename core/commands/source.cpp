@@ -5,6 +5,7 @@
 #include "collect/service_levels.h"
 #include "collect/settings.h"
 #include "collect/tables.h"
+#include "commands/history/past.h"
 #include "model/files/fabric_file.h"
 #include "model/forwarding.h"
 #include "readings/catalog.h"
@@ -53,6 +54,7 @@ void refresh_counters(Session& session, model::Fabric& fabric) {
 
 model::Fabric fabric_for(Session& session, const Arguments& arguments, const model::Topics& topics,
                          readings::Detail detail) {
+  if (arguments.has(at_option.name)) return fabric_at_option(session, arguments, topics);
   const auto path = arguments.option(from_option.name);
   return path ? load_fabric(session, *path) : read_fabric(session, topics, detail);
 }

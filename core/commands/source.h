@@ -19,7 +19,7 @@ model::Fabric read_fabric(Session& session, const model::Topics& topics = usual_
 /// Reads the counters of a live fabric again, with their details and age if it has those, without a sweep.
 void refresh_counters(Session& session, model::Fabric& fabric);
 
-/// The fabric in the command's -from file, or else the live one.
+/// The fabric in the command's -from file or at the time of its -at, or else the live one.
 model::Fabric fabric_for(Session& session, const Arguments& arguments, const model::Topics& topics = usual_topics(),
                          readings::Detail detail = {});
 

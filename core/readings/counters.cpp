@@ -36,8 +36,11 @@ void request_counters(Device& device, mgmt::PmaPort port, wire::PmaCapabilities 
   };
   auto sets = mgmt::counter_sets(capabilities);
   // Where the wide set has the errors too, the narrow one adds nothing.
-  if (capabilities.has_extended() && (capabilities.mask2 & wire::PmaCapabilities::extended_errors) != 0)
+  if (has_wide_errors(capabilities)) {
     sets = {CounterSet::wide};
+  } else if (device.access.is_brief) {
+    sets = {CounterSet::narrow};
+  }
   const auto pending = std::make_shared<Pending>(Pending{{.capabilities = capabilities}, sets.size()});
   for (const CounterSet set : sets) {
     device.access.engine.submit(
@@ -64,10 +67,15 @@ engine::Task<> read_counters(Device& device) {
     }
   }
   for (const auto& agent : agents) {
+    if (device.access.pma) {
+      for (const PortNumber port : agent.second) request_counters(device, {agent.first, port}, *device.access.pma);
+      continue;
+    }
     device.access.engine.submit(mgmt::read_pma_capabilities(agent.first), [&device, agent](const engine::Reply& reply) {
       // An agent that refuses ClassPortInfo may still have the plain counters.
       const bool lacks_attribute = reply.status == wire::status::unsupported_attribute;
       const auto capabilities = reply.ok() ? mgmt::pma_capabilities_in(reply) : wire::PmaCapabilities{};
+      if (reply.ok() || lacks_attribute) device.access.pma = capabilities;
       for (const PortNumber port : agent.second) {
         if (reply.ok() || lacks_attribute) {
           request_counters(device, {agent.first, port}, capabilities);

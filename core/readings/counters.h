@@ -34,6 +34,11 @@ struct Counters {
   wire::PmaCapabilities capabilities;  ///< of a live device, for clearing them
 };
 
+/// Whether one MAD brings all of such an agent's counters in 64 bits.
+inline bool has_wide_errors(wire::PmaCapabilities capabilities) {
+  return capabilities.has_extended() && (capabilities.mask2 & wire::PmaCapabilities::extended_errors) != 0;
+}
+
 /// What a port counted between two readings.
 struct CounterGrowth {
   /// Absent unless both readings have it. `saturated` means "at least": the counter is stuck, or was reset.

@@ -5,6 +5,7 @@
 #include "mgmt/identity.h"
 #include "model/samples.h"
 #include "readings/detail.h"
+#include "readings/memory.h"
 
 namespace ibsh::readings {
 
@@ -22,6 +23,8 @@ struct Access {
   std::optional<mgmt::RegisterClient> registers;  ///< for readings that go by registers
   std::optional<Error> silence;                   ///< once it has fallen silent, it is asked for no further register
   std::any shared;                                ///< what one reading has learnt for the next, such as a map of ports
+  std::optional<wire::PmaCapabilities> pma;       ///< once it has told them
+  bool is_brief = false;                          ///< counters take one MAD a port, even if that leaves out the traffic
 };
 
 /// A node, as the code of one reading sees it. A subject that gets neither a row nor a failure lacks the reading.

@@ -192,14 +192,13 @@ Verdict verdict_on(const Fabric& fabric, std::span<const Finding> findings, std:
 
 }  // namespace
 
-std::string to_html(Fabric fabric, std::span<const Finding> findings, std::string_view source, std::string_view caveats,
-                    std::span<const checks::LinkBer> link_bers, const std::optional<List>& work) {
+std::string to_html(Fabric fabric, std::span<const Finding> findings,                    const PageParts& parts) {
   // Hosts are known by their names, so this comes before those change.
   const model::Shape shape = shape_of(fabric);
   const auto uplink_faults = find_uplink_faults(fabric, shape);
   tell_names_apart(fabric);
   const auto count = [&](auto test) { return std::to_string(std::ranges::count_if(fabric.nodes, test)); };
-  const Verdict verdict = verdict_on(fabric, findings, work ? work->size() : 0);
+  const Verdict verdict = verdict_on(fabric, findings, parts.work ? parts.work->size() : 0);
   const std::string time = fabric.taken_at
                                ? fmt::format(", read at {:%Y-%m-%d %H:%M:%S} UTC",
                                              fmt::gmtime(std::chrono::system_clock::to_time_t(*fabric.taken_at)))
@@ -207,8 +206,8 @@ std::string to_html(Fabric fabric, std::span<const Finding> findings, std::strin
   return filled(page_html,
                 {{"style", page_css},
                  {"script", page_js},
-                 {"source", html_text(source) + time},
-                 {"caveats", html_text(caveats)},
+                 {"source", html_text(parts.source) + time},
+                 {"caveats", html_text(parts.caveats)},
                  {"verdict_style", verdict.style},
                  {"verdict", verdict.text},
                  {"partial", fabric.gaps.empty() ? " hidden" : ""},
@@ -218,10 +217,11 @@ std::string to_html(Fabric fabric, std::span<const Finding> findings, std::strin
                  {"rates", rate_list(fabric)},
                  {"findings_hidden", findings.empty() ? " hidden" : ""},
                  {"finding_rows", finding_rows(fabric, findings)},
-                 {"work", work ? work_section(*work) : ""},
+                 {"work", parts.work ? work_section(*parts.work) : ""},
                  {"details", finding_details(fabric, findings)},
                  {"picture", draw_fabric(fabric, shape, uplink_faults, findings)},
-                 {"ber", ber_section(fabric, link_bers, findings)},
+                 {"ber", ber_section(fabric, parts.link_bers, findings)},
+                 {"history", parts.history},
                  {"link_rows", link_rows(fabric, findings)},
                  {"node_rows", node_rows(fabric)}});
 }

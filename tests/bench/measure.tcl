@@ -17,6 +17,7 @@ proc benchmark {title script} {
     puts \n$title
     set scratch [exec mktemp -d]
     cd $scratch
+    set ::env(XDG_STATE_HOME) $scratch
     try {
         uplevel #0 $script
     } finally {

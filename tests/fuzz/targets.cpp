@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/hostlist.h"
+#include "base/text.h"
 #include "checks/finding.h"
 #include "collect/collector.h"
 #include "collect/discovery.h"
@@ -25,6 +26,8 @@
 #include "report/metrics.h"
 #include "report/page.h"
 #include "sim/twin.h"
+#include "suspects/job_log.h"
+#include "suspects/job_text.h"
 
 namespace ibsh::fuzz {
 namespace {
@@ -137,6 +140,15 @@ void feed_snapshot(Bytes bytes) {
   sim::make_twin(fabric)->ports();
 }
 
+void feed_job(Bytes bytes) {
+  const model::Timestamp now(std::chrono::seconds(1'772'400'000));
+  const std::string text = file_of(bytes).content;
+  history::try_parse_time(text, now);
+  suspects::JobLog log(now);
+  for (const std::string_view line : split(text, '\n')) log.read_line(line);
+  suspects::read_job_text(text, now);
+}
+
 void feed_tables(Bytes bytes) {
   static const int file = memfd_create("tables", 0);
   if (ftruncate(file, 0) != 0 || pwrite(file, bytes.data(), bytes.size(), 0) < 0)
@@ -176,7 +188,7 @@ void feed_replies(Bytes bytes) {
 bool feed(std::string_view target, Bytes bytes) {
   static const std::map<std::string_view, void (*)(Bytes)> targets{
       {"topology", feed_topology}, {"plan", feed_plan}, {"target", feed_target},       {"snapshot", feed_snapshot}, {"tables", feed_tables},
-      {"image", feed_image},       {"replies", feed_replies}, {"settings", feed_settings}};
+      {"image", feed_image},       {"replies", feed_replies}, {"settings", feed_settings}, {"job", feed_job}};
   try {
     targets.at(target)(bytes);
     return true;

@@ -13,7 +13,7 @@ set scratch [exec mktemp -d]
 cd $scratch
 set env(HOME) $scratch
 set env(IBSH_ETC) $scratch/etc
-unset -nocomplain env(NO_COLOR) env(IBSH_M_KEY) env(IBSH_SM_KEY)
+unset -nocomplain env(NO_COLOR) env(XDG_STATE_HOME) env(IBSH_M_KEY) env(IBSH_SM_KEY)
 file mkdir unused
 tcltest::configure -verbose {error skip} -tmpdir unused {*}$argv
 testConstraint shared [file isdirectory $samples]

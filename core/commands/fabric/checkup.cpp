@@ -5,6 +5,7 @@
 #include "checks/silence.h"
 #include "commands/fabric/finding_rows.h"
 #include "commands/fabric/site_checks.h"
+#include "commands/history/past.h"
 #include "commands/phy/examine.h"
 #include "commands/source.h"
 #include "readings/bit_errors.h"
@@ -38,8 +39,8 @@ Fabric load_baseline(Session& session, const std::string& path) {
 /// Everything that the options say, read before the first MAD is sent.
 struct Plan {
   Plan(Session& session, const Arguments& arguments) {
-    if (arguments.has("interval") && (arguments.has("since") || arguments.has("from")))
-      fail(ErrorKind::usage, "-interval reads the fabric twice, so it does not go with -since or -from");
+    if (arguments.has("interval") && (arguments.has("since") || arguments.has("from") || arguments.has("at")))
+      fail(ErrorKind::usage, "-interval reads the fabric twice, so it does not go with -since, -at or -from");
     std::vector<std::string> codes = checks::built_in_codes();
     if (arguments.has("site"))
       std::ranges::copy(site.emplace(session, arguments.values("site")).codes(), std::back_inserter(codes));
@@ -130,13 +131,17 @@ std::vector<Option> checkup_options() {
           {"qos", "", "check SL2VL and VL arbitration too, which costs a MAD per pair of switch ports"},
           {"silence", "FILE", "leave out known findings: on each line a code or *, and a node or port", true},
           {"site", "FILE", "run the site's own checks too, from a Tcl file of `check CODE {BODY}`", true},
-          from_option};
+          {"totals", "", "judge all that the counters hold, even if there is a history"},
+          from_option,
+          at_option};
 }
 
 Checkup run_checkup(Session& session, const Arguments& arguments, std::span<const std::string> targets) {
   Plan plan(session, arguments);
   Checkup checkup{read_for(session, arguments, plan)};
   const Fabric& fabric = checkup.fabric;
+  const bool asks_history = !plan.baseline && !arguments.has("totals") && !arguments.has(from_option.name);
+  if (asks_history) plan.baseline = baseline_in_history(session, arguments, fabric);
   if (plan.baseline) plan.options.baseline = &*plan.baseline;
   // In a topology file nothing was asked, so nothing can have been silent.
   if (fabric.topics.empty() && fabric.gaps.empty() && plan.unlisted.contains("unresponsive"))
@@ -149,6 +154,7 @@ Checkup run_checkup(Session& session, const Arguments& arguments, std::span<cons
   checkup.other_gaps = std::ranges::any_of(plan.options.skipped, tells_of_gaps) ? problems_in(fabric)
                                                                                 : gaps_among(fabric, checkup.findings);
   checkup.caveats = caveats_on(fabric, plan.options, plan.silence.apply(fabric, checkup.findings));
+  if (asks_history && plan.baseline) checkup.caveats.push_back(caveat_on_baseline(*plan.baseline, fabric));
   checkup.problems = take_unlisted(fabric, plan.unlisted, checkup.findings);
   std::erase_if(checkup.other_gaps, [&](const Problem& gap) { return std::ranges::count(checkup.problems, gap) > 0; });
   return checkup;

@@ -1,5 +1,6 @@
 #include "base/text.h"
 #include "commands/fabric/comparison.h"
+#include "commands/history/past.h"
 #include "commands/source.h"
 #include "model/names.h"
 #include "model/panel_names.h"
@@ -66,9 +67,22 @@ Result to_result(const std::vector<model::Change>& changes, const ChangeLabeller
   return {.value = std::move(rows), .summary = Value(std::move(table)), .has_findings = !changes.empty()};
 }
 
+/// Alone, -at is the old fabric; beside a file, it takes the live one's place.
+std::pair<Operand, Operand> operands_in(Session& session, const Arguments& arguments) {
+  const std::size_t count = arguments.words.size() + (arguments.has(at_option.name) ? 1 : 0);
+  if (count == 0 || count > 2)
+    fail(ErrorKind::usage, "`ib diff` needs OLD, OLD and NEW, -at TIME, or OLD and -at TIME");
+  const auto operand = [&](std::size_t place) {
+    return place < arguments.words.size() ? load_operand(session, arguments.words[place])
+                                          : Operand{"the history", {fabric_for(session, arguments)}};
+  };
+  Operand before = operand(0);
+  Operand after = count > 1 ? operand(1) : read_live(session, before);
+  return {std::move(before), std::move(after)};
+}
+
 Result diff(Session& session, const Arguments& arguments) {
-  Operand before = load_operand(session, arguments.words[0]);
-  Operand after = arguments.words.size() > 1 ? load_operand(session, arguments.words[1]) : read_live(session, before);
+  auto [before, after] = operands_in(session, arguments);
   Comparison comparison = compare_operands(before, after, arguments.has("plan"), arguments);
   Result result = to_result(comparison.differences.changes, {before, after});
   result.problems = std::move(comparison.problems);
@@ -109,11 +123,12 @@ Result list_work(Session& session, const Arguments& arguments) {
 std::vector<Command> compare_commands() {
   return {
       {"diff",
-       {{"OLD"}, {"NEW", Parameter::Kind::text, Parameter::Count::optional}},
+       {{"OLD", Parameter::Kind::text, Parameter::Count::optional},
+        {"NEW", Parameter::Kind::text, Parameter::Count::optional}},
        {{"plan", "", "take OLD as a cabling plan: go by its names, and ignore its GUIDs, LIDs and firmware"},
-        whole_option},
+        whole_option, at_option},
        "List what changed between two fabrics, or where one departs from its plan",
-       "Each is a snapshot, a topology file, or a sheet in .csv, .tsv or .ndt; without NEW it is the live fabric. A "
+       "Each is a snapshot, a topology file, or a sheet in .csv, .tsv or .ndt; without NEW it is the live fabric. With -at, the history is OLD, or beside a file NEW. A "
        "sheet, and a topology file without GUIDs, are always plans, and a plan of a part judges that part. Each change "
        "shows once. What could not be read is a problem, not a change, and counters are no change.",
        "ib export before.net; ib sim pull leaf1/6; lindex [ib diff before.net] 0",

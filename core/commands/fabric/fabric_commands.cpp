@@ -2,6 +2,7 @@
 #include "commands/fabric/fabric_rows.h"
 #include "commands/fabric/shape_command.h"
 #include "commands/fabric/switch_ports.h"
+#include "commands/history/past.h"
 #include "commands/source.h"
 #include "model/planes.h"
 
@@ -13,8 +14,8 @@ using model::Fabric;
 /// A report on the fabric in the -from file, or else on the live one.
 template <Value (*Report)(const Fabric&), const Fabric& (Session::*Live)() = &Session::current_fabric>
 Result report_on_fabric(Session& session, const Arguments& arguments) {
-  if (const auto path = arguments.option(from_option.name)) {
-    const Fabric fabric = load_fabric(session, *path);
+  if (arguments.has(from_option.name) || arguments.has(at_option.name)) {
+    const Fabric fabric = fabric_for(session, arguments, {});
     return {Report(fabric), problems_in(fabric)};
   }
   const Fabric& fabric = (session.*Live)();
@@ -85,14 +86,14 @@ std::vector<Command> fabric_commands() {
        report_on_fabric<counts, &Session::sweep>},
       {"nodes",
        {},
-       {from_option},
+       {from_option, at_option},
        "List switches, adapters and routers",
        "An adapter with several ports shows the LID of the first that has one. A sweep is reused for five seconds.",
        "ib nodes",
        report_on_fabric<node_rows>},
       {"links",
        {},
-       {from_option},
+       {from_option, at_option},
        "List each cable once, with its width, speed and state",
        "The state is the lower of the two ends'. A sweep is reused for five seconds.",
        "ib links",

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "commands/fabric/checkup.h"
 #include "commands/fabric/comparison.h"
+#include "commands/history/past.h"
 #include "commands/output_file.h"
 #include "commands/source.h"
 #include "model/plans/work_list.h"
@@ -106,6 +107,11 @@ Result metrics(Session& session, const Arguments& arguments) {
   return result;
 }
 
+std::string_view viewpoint(const Session& session, const Arguments& arguments) {
+  if (arguments.has(at_option.name)) return "From the history, as seen from";
+  return session.is_simulated() ? "Simulated, and seen from" : "Seen from";
+}
+
 Result write_report(Session& session, const Arguments& arguments) {
   check_destination(session, arguments, report_file);
   const auto plan_path = arguments.option("plan");
@@ -125,12 +131,10 @@ Result write_report(Session& session, const Arguments& arguments) {
   const model::Fabric& fabric = checkup.fabric;
   const auto& findings = checkup.findings;
   const auto path = arguments.option(from_option.name);
-  const std::string source =
-      path ? "From " + std::filesystem::path(*path).filename().string()
-           : fmt::format("{} {}", session.is_simulated() ? "Simulated, and seen from" : "Seen from",
-                         fabric.label(fabric.origin));
+  const std::string source = path ? "From " + std::filesystem::path(*path).filename().string()
+                                  : fmt::format("{} {}", viewpoint(session, arguments), fabric.label(fabric.origin));
   save(session, arguments, report_file,
-       report::to_html(fabric, findings, source, join(checkup.caveats, " "), checkup.link_bers, work));
+       report::to_html(fabric, findings, {.source = source, .caveats = join(checkup.caveats, " "), .link_bers = checkup.link_bers, .work = work, .history = path ? "" : history_html(session, fabric)}));
   const auto count = [&](checks::Severity severity) {
     return static_cast<std::size_t>(std::ranges::count(findings, severity, &checks::Finding::severity));
   };

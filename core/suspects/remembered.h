@@ -1,0 +1,11 @@
+#pragma once
+
+#include "history/event.h"
+
+namespace ibsh::suspects {
+
+/// What one reading of a fabric tells of its past: restarts, and the links' drops and errors. Most of them have no
+/// better time than that since their counters were cleared.
+std::vector<history::Event> remembered_events(const model::Fabric& fabric);
+
+}  // namespace ibsh::suspects
