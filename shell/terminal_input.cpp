@@ -37,7 +37,8 @@ Tcl_ChannelType make_type() {
   type.typeName = "interruptible";
   type.version = TCL_CHANNEL_VERSION_5;
   type.inputProc = read_input;
-  type.closeProc = [](ClientData /*data*/, Tcl_Interp* /*interp*/) { return 0; };
+  type.closeProc = TCL_CLOSE2PROC;
+  type.close2Proc = [](ClientData /*data*/, Tcl_Interp* /*interp*/, int half) { return half == 0 ? 0 : EINVAL; };
   type.watchProc = [](ClientData data, int mask) { type_below(data).watchProc(data_below(data), mask); };
   type.getHandleProc = [](ClientData data, int direction, ClientData* handle) {
     return Tcl_GetChannelHandle(layer_of(data).below, direction, handle);

@@ -26,8 +26,9 @@ endforeach()
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/scripts/library.h @ONLY
   CONTENT "#pragma once\nconstexpr const char* library_script = R\"tcl(@library@)tcl\";\n")
 
+string(REGEX MATCH "^[0-9]+\\.[0-9]+" tcl_release ${tcl_VERSION})
 pkg_get_variable(tcl_libdir ${tcl_MODULE_NAME} libdir)
-find_library(tcl_stub_library NAMES tclstub8.6 tclstub HINTS ${tcl_libdir} REQUIRED)
+find_library(tcl_stub_library NAMES tclstub${tcl_release} tclstub HINTS ${tcl_libdir} REQUIRED)
 
 set(ibis_package_version 1.6)
 add_unit(units .)

@@ -102,7 +102,7 @@ void end_process_session(ClientData /*data*/) {
 }  // namespace
 
 int install(Tcl_Interp* interp, std::shared_ptr<commands::Session> session, Dialect dialect, const char* ibis_version) {
-  if (Tcl_InitStubs(interp, "8.6", 0) == nullptr) return TCL_ERROR;
+  if (Tcl_InitStubs(interp, TCL_VERSION, 0) == nullptr) return TCL_ERROR;
   if (Context::exists(interp)) return TCL_OK;
   if (ibsh_process_session == nullptr) {
     ibsh_process_session = new std::shared_ptr(session);

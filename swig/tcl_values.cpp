@@ -11,11 +11,14 @@
 namespace ibsh::tcl {
 namespace {
 
+/// An int in Tcl 8, and wider in Tcl 9.
+using Size = decltype(Tcl_Obj::length);
+
 /// Tcl 8's own form differs from UTF-8 for NUL and beyond the first plane.
 std::string convert(std::string_view text, decltype(&*Tcl_ExternalToUtfDString) conversion) {
   Tcl_Encoding utf8 = Tcl_GetEncoding(nullptr, "utf-8");
   Tcl_DString converted;
-  conversion(utf8, text.data(), static_cast<int>(text.size()), &converted);
+  conversion(utf8, text.data(), static_cast<Size>(text.size()), &converted);
   std::string result(Tcl_DStringValue(&converted), static_cast<std::size_t>(Tcl_DStringLength(&converted)));
   Tcl_DStringFree(&converted);
   Tcl_FreeEncoding(utf8);
@@ -65,19 +68,19 @@ Tcl_Obj* make_value(const Value& value, SharedKeys& keys) {
 
 Tcl_Obj* make_text(std::string_view utf8) {
   const std::string own = convert(utf8, Tcl_ExternalToUtfDString);
-  return Tcl_NewStringObj(own.data(), static_cast<int>(own.size()));
+  return Tcl_NewStringObj(own.data(), static_cast<Size>(own.size()));
 }
 
 std::string text_of(Tcl_Obj* object) { return convert(view_of(object), Tcl_UtfToExternalDString); }
 
 std::string_view view_of(Tcl_Obj* object) {
-  int length = 0;
+  Size length = 0;
   const char* bytes = Tcl_GetStringFromObj(object, &length);
   return {bytes, static_cast<std::size_t>(length)};
 }
 
 std::span<Tcl_Obj* const> elements_of(Tcl_Obj* list) {
-  int count = 0;
+  Size count = 0;
   Tcl_Obj** elements = nullptr;
   if (Tcl_ListObjGetElements(nullptr, list, &count, &elements) != TCL_OK)
     fail(ErrorKind::value, "{} is not a list", quote(view_of(list)));

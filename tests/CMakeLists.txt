@@ -1,7 +1,7 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 pkg_check_modules(ibmad REQUIRED IMPORTED_TARGET libibmad)
-find_program(tclsh NAMES tclsh8.6 tclsh REQUIRED)
+find_program(tclsh NAMES tclsh8.6 tclsh9.0 tclsh REQUIRED)
 
 set(environment
   IBSH_BUILD=${PROJECT_BINARY_DIR}

@@ -1,6 +1,6 @@
 #include "base/cells.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

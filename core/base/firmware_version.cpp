@@ -1,6 +1,6 @@
 #include "base/firmware_version.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

@@ -19,7 +19,8 @@ void require_few_names(std::uint64_t count) {
 }
 
 std::uint64_t host_number(std::string_view digits) {
-  if (digits.empty() || digits.size() > most_host_digits || digits.find_first_not_of(decimal_digits) != digits.npos) {
+  if (digits.empty() || digits.size() > most_host_digits ||
+      digits.find_first_not_of(decimal_digits) != std::string_view::npos) {
     fail(ErrorKind::value, "brackets hold numbers and ranges, as in gpu[001-016,020], but here is {}", quote(digits));
   }
   return parse_number<std::uint64_t>(digits);
@@ -32,7 +33,7 @@ std::vector<std::string> numbers_in_brackets(std::string_view ranges) {
     const std::size_t dash = range.find('-');
     const std::string_view low = trim(range.substr(0, dash));
     const std::uint64_t first = host_number(low);
-    const std::uint64_t last = dash == range.npos ? first : host_number(trim(range.substr(dash + 1)));
+    const std::uint64_t last = dash == std::string_view::npos ? first : host_number(trim(range.substr(dash + 1)));
     if (last < first) fail(ErrorKind::value, "the range {} runs backwards", quote(range));
     require_few_names(numbers.size() + (last - first + 1));
     for (std::uint64_t number = first; number <= last; ++number) {
@@ -67,7 +68,7 @@ std::vector<std::string> take_host_pattern(std::string_view& text) {
     if (text.starts_with(']')) fail(ErrorKind::value, "a ] has no [ before it");
     if (!text.starts_with('[')) break;
     const std::size_t close = text.find(']');
-    if (close == text.npos) fail(ErrorKind::value, "a [ has no ] after it");
+    if (close == std::string_view::npos) fail(ErrorKind::value, "a [ has no ] after it");
     append_each(names, numbers_in_brackets(text.substr(1, close - 1)));
     text.remove_prefix(close + 1);
   }

@@ -1,6 +1,6 @@
 #include "base/problem.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace ibsh {
 

@@ -1,6 +1,6 @@
 #include "checks/ber.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 // What has gone or moved since an earlier reading. A link that is simply down is `port_down`'s.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/cells.h"
 #include "base/text.h"

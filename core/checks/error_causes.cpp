@@ -1,6 +1,6 @@
 #include "checks/error_causes.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.h"
 

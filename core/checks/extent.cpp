@@ -1,6 +1,6 @@
 // The last line of a check, without which "No findings" would claim too much.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

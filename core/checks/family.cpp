@@ -1,6 +1,6 @@
 #include "checks/family.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 

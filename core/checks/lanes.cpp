@@ -1,6 +1,7 @@
 #include "checks/lanes.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <map>
 

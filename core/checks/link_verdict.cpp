@@ -1,6 +1,6 @@
 #include "checks/link_verdict.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.h"
 #include "checks/ber.h"

@@ -1,6 +1,6 @@
 #include "checks/pattern.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

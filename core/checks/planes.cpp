@@ -1,6 +1,6 @@
 #include "model/planes.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -1,6 +1,6 @@
 #include "checks/restarts.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.h"
 #include "model/traits.h"

@@ -45,12 +45,12 @@ bool is_named(const model::Fabric& fabric, const Place& place, std::string_view 
 /// The names of a hostlist, or else the place as it is written.
 std::vector<std::string> places_in(const std::string& text) {
   const std::size_t open = text.find('[');
-  if (open == text.npos || text.find_first_of("*?") != text.npos) return {text};
+  if (open == std::string_view::npos || text.find_first_of("*?") != std::string_view::npos) return {text};
   try {
     auto names = expand_hostlist(text);
     // Without a range, [12] may also be a pattern for one of two digits.
     const std::size_t close = text.find(']', open);
-    if (text.substr(open, close - open).find('-') == text.npos) names.push_back(text);
+    if (text.substr(open, close - open).find('-') == std::string_view::npos) names.push_back(text);
     return names;
   } catch (const Error&) {
     return {text};

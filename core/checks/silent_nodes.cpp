@@ -1,6 +1,6 @@
 // Tells which of the ports that led a sweep to silence have one node behind them, and what node that is.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

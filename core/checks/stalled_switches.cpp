@@ -1,6 +1,6 @@
 // A switch that has restarted, and that no SM has set up again, fails every check at each of its links.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

@@ -72,6 +72,7 @@ std::vector<Command> health_commands();
 std::vector<Command> bus_commands();
 std::vector<Command> firmware_commands();
 std::vector<Command> signature_commands();
+std::vector<Command> selftest_commands();
 std::vector<Command> sim_commands();
 std::vector<Command> help_commands();
 

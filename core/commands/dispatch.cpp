@@ -41,11 +41,11 @@ const std::vector<Command>& all_commands() {
   static const std::vector<Command> commands = [] {
     std::vector<Command> all;
     for (const auto family :
-         {fabric_commands,    check_commands, path_commands,      route_commands,   sa_commands,
-          counter_commands,   top_commands,   history_commands,   health_commands,  host_commands,
-          attribute_commands, port_commands,  snapshot_commands,  compare_commands, report_commands,
-          firmware_commands,  bus_commands,   signature_commands, sim_commands,     sim_firmware_commands,
-          help_commands}) {
+         {fabric_commands,       check_commands, path_commands,      route_commands,    sa_commands,
+          counter_commands,      top_commands,   history_commands,   health_commands,   host_commands,
+          attribute_commands,    port_commands,  snapshot_commands,  compare_commands,  report_commands,
+          firmware_commands,     bus_commands,   signature_commands, selftest_commands, sim_commands,
+          sim_firmware_commands, help_commands}) {
       std::ranges::move(family(), std::back_inserter(all));
     }
     return all;

@@ -48,11 +48,13 @@ bool is_partial_fabric(const std::string& path) {
   return !problems_in(model::read_fabric_file(path, readings::catalog())).empty();
 }
 
-bool has_incomplete_table(const std::string& path) {
-  MarkFinder finder("\n# incomplete");
+bool has_text(const std::string& path, std::string_view mark) {
+  MarkFinder finder(mark);
   read_text(path, [&](std::string_view piece) { finder.feed(piece); });
   return finder.is_found();
 }
+
+bool has_incomplete_table(const std::string& path) { return has_text(path, "\n# incomplete"); }
 
 /// "Mar 04 09:15:00 0x01 -> text", to which ibis itself adds microseconds and a thread.
 bool is_ibis_log(const std::string& path) {
@@ -65,6 +67,9 @@ bool is_ibis_log(const std::string& path) {
 
 const FileKind snapshot_file{
     "snapshot", [](const std::string& path) { return opens_with(path, "{", "\"ibsh-snapshot\""); }, is_partial_fabric};
+const FileKind bundle_file{"bundle of a selftest", [](const std::string& path) {
+                             return snapshot_file.describes(path) && has_text(path, R"("selftest":)");
+                           }};
 const FileKind topology_file{
     "topology file", [](const std::string& path) { return opens_with(path, "#", "# Topology file: generated"); },
     is_partial_fabric};

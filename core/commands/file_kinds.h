@@ -15,6 +15,7 @@ struct FileKind {
 };
 
 extern const FileKind snapshot_file;
+extern const FileKind bundle_file;
 extern const FileKind topology_file;
 extern const FileKind graph_file;
 extern const FileKind slurm_file;

@@ -1,6 +1,6 @@
 #include "commands/old_tools.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -54,6 +54,7 @@ class Session {
   transport::LocalPort local_port();
   const engine::Settings& settings() const { return options_.engine; }
   std::uint64_t sm_key() const { return options_.sm_key; }
+  bool has_keys() const { return options_.keys.has_any(); }
   void set_timeout(std::chrono::milliseconds timeout);
   /// Fails under --read-only. The engine would too, but only after the reads that come before a change.
   void require_writable() const;

@@ -2,9 +2,8 @@
 
 #include <map>
 
-#include "engine/request.h"
-
 #include "engine/lid_directory.h"
+#include "engine/request.h"
 
 namespace ibsh::engine {
 
@@ -23,6 +22,7 @@ class Keys {
   /// The files that the keys came from.
   const std::vector<std::string>& files() const { return files_; }
   bool has_keys_per_port() const { return !port_keys_.empty(); }
+  bool has_any() const { return has_keys_per_port() || (m_key | vendor_key | cc_key | pm_key) != 0; }
 
   /// Gives a request that has no key the one for its destination. `swept` is newer than `guid2lid`, and goes first.
   void stamp(Request& request, Guid local_port, const LidDirectory& swept) const;

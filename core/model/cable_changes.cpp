@@ -1,6 +1,6 @@
 #include "model/cable_changes.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "model/names.h"
 #include "model/traits.h"

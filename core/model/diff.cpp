@@ -1,6 +1,6 @@
 #include "model/diff.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

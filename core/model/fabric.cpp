@@ -1,6 +1,6 @@
 #include "model/fabric.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 #include <numeric>

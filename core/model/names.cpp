@@ -1,6 +1,6 @@
 #include "model/names.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -28,7 +28,8 @@ struct Panel {
 std::optional<Panel> panel_of(const Node& node) {
   if (!node.is_switch()) return std::nullopt;
   const auto is_model = [&](std::uint16_t device_id, std::string_view model) {
-    return node.device_id == device_id || (node.description ? *node.description : node.name).find(model) != model.npos;
+    return node.device_id == device_id ||
+           (node.description ? *node.description : node.name).find(model) != std::string_view::npos;
   };
   // One more port, which has no socket, may lead to the aggregation node.
   const unsigned sockets = node.port_count() & ~1U;
@@ -77,7 +78,8 @@ std::optional<PortNumber> port_at_place(const Panel& panel, std::span<const unsi
 std::string short_name(std::string_view name) {
   constexpr std::string_view managed = "MF0;";
   const std::size_t colon = name.find(':');
-  if (!name.starts_with(managed) || colon == name.npos || colon == managed.size()) return std::string(name);
+  if (!name.starts_with(managed) || colon == std::string_view::npos || colon == managed.size())
+    return std::string(name);
   const std::string_view model = name.substr(colon + 1);
   const std::string_view chip = model.substr(std::min(model.find('/'), model.size()));
   const bool is_only_chip = chip == "/U1" && !model.starts_with("Q3400");
@@ -113,10 +115,10 @@ bool is_adapter_word(std::string_view word) {
 HostAndAdapter split_adapter_name(std::string_view name) {
   name = trim(name);
   std::size_t space = name.find(' ');
-  if (space == name.npos) return {name, {}};
+  if (space == std::string_view::npos) return {name, {}};
   if (const std::size_t last = name.rfind(' '); last != space) {
     const std::size_t ib_port = lowercase(name).rfind(" ib port ");
-    if (ib_port != name.npos) {
+    if (ib_port != std::string_view::npos) {
       space = ib_port;
     } else if (is_adapter_word(name.substr(last + 1)) && !is_adapter_word(trim(name.substr(space)))) {
       space = last;

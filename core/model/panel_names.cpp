@@ -1,6 +1,6 @@
 #include "model/panel_names.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/number.h"
 #include "base/text.h"
@@ -15,7 +15,7 @@ constexpr std::string_view port_label_key = "port_label";
 /// Whether this is all of a managed switch's description, and no sentence that starts with one.
 bool is_managed_name(std::string_view text) {
   const std::size_t chip = text.rfind("/U");
-  return text.starts_with("MF0;") && chip != text.npos && text.find(' ') == text.npos &&
+  return text.starts_with("MF0;") && chip != std::string_view::npos && text.find(' ') == std::string_view::npos &&
          try_parse_number(text.substr(chip + 2));
 }
 
@@ -49,20 +49,21 @@ std::string PanelNames::place(std::string_view text) const {
   constexpr std::string_view dash = " - ";
   if (is_managed_name(text)) return short_name(text);
   const std::size_t slash = text.rfind('/');
-  if (slash == text.npos) return std::string(text);
+  if (slash == std::string_view::npos) return std::string(text);
   const std::string_view node = text.substr(0, slash);
   const auto port = try_parse_number(text.substr(slash + 1));
   if (port && (is_managed_name(node) || labels_.contains(node))) {
     return fmt::format("{}/{}", short_name(node), label(node, *port));
   }
   const std::size_t middle = text.find(dash);
-  if (middle == text.npos || text.rfind(dash) != middle) return std::string(text);
+  if (middle == std::string_view::npos || text.rfind(dash) != middle) return std::string(text);
   return fmt::format("{}{}{}", place(text.substr(0, middle)), dash, place(text.substr(middle + dash.size())));
 }
 
 Value PanelNames::cell(const Value& row, const Member& member) const {
   const std::string_view key = member.key;
-  if (const auto* text = member.value.as<std::string>()) return key.find("desc") != key.npos ? *text : place(*text);
+  if (const auto* text = member.value.as<std::string>())
+    return key.find("desc") != std::string_view::npos ? *text : place(*text);
   const auto* port = member.value.as<std::uint64_t>();
   if (port == nullptr) return for_table(member.value);
   if (!key.ends_with("port")) return *port;

@@ -23,7 +23,7 @@ void Samples::seal() {
 }
 
 std::pair<std::size_t, std::size_t> Samples::places_of(const PortKey& key) const {
-  const auto [first, last] = std::equal_range(keys_.begin(), keys_.end(), key);
+  const auto [first, last] = std::ranges::equal_range(keys_, key);
   return {first - keys_.begin(), last - keys_.begin()};
 }
 
@@ -54,7 +54,7 @@ Status Coverage::status_of(PortRef at) const {
   if (const auto [first, last] = samples_->places_of(fabric_.key(at)); first != last) return Status::known;
   if (failure_at(at) != nullptr) return Status::unanswered;
   const auto lacks = [this](PortRef subject) {
-    return std::binary_search(samples_->unsupported.begin(), samples_->unsupported.end(), fabric_.key(subject));
+    return std::ranges::binary_search(samples_->unsupported, fabric_.key(subject));
   };
   const bool is_unsupported =
       !samples_->reading().applies_to(fabric_.nodes[at.node]) || lacks(at) || lacks({at.node, 0});

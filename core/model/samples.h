@@ -32,7 +32,7 @@ class Samples {
 
   std::vector<PortKey> unsupported;  ///< those that were asked, and have nothing of the kind
 
- protected:
+ private:
   virtual void swap_rows(std::size_t a, std::size_t b) = 0;
 
   std::vector<PortKey> keys_;

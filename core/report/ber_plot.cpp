@@ -1,6 +1,6 @@
 #include "report/ber_plot.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -192,7 +192,7 @@ Verdict verdict_on(const Fabric& fabric, std::span<const Finding> findings, std:
 
 }  // namespace
 
-std::string to_html(Fabric fabric, std::span<const Finding> findings,                    const PageParts& parts) {
+std::string to_html(Fabric fabric, std::span<const Finding> findings, const PageParts& parts) {
   // Hosts are known by their names, so this comes before those change.
   const model::Shape shape = shape_of(fabric);
   const auto uplink_faults = find_uplink_faults(fabric, shape);

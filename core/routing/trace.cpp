@@ -1,6 +1,6 @@
 #include "routing/trace.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ranges>
 

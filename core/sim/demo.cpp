@@ -1,6 +1,6 @@
 #include "sim/demo.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "model/node_names.h"
 #include "model/target.h"

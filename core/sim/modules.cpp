@@ -1,6 +1,6 @@
 #include "sim/modules.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sim/module_encoding.h"
 #include "wire/port_status_registers.h"

@@ -1,6 +1,6 @@
 #include "wire/peripherals.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.h"
 #include "sim/vendor_agents.h"

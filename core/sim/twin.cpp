@@ -1,6 +1,6 @@
 #include "sim/twin.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "readings/adaptive_routing.h"
 #include "readings/down_port.h"

@@ -59,11 +59,13 @@ std::optional<Timestamp> time_in(std::string_view line, Timestamp now) {
     const std::string_view date = before.substr(before.find_last_not_of("0123456789-/") + 1);
     if (date.size() == 10) {
       if (const auto time = history::try_parse_time(fmt::format("{} {}", date, clock), now)) return time;
-    } else if ((date.size() == 3 || date.size() == 4) && before.size() > date.size() && has("IWEF", before.substr(before.size() - date.size() - 1, 1))) {
+    } else if ((date.size() == 3 || date.size() == 4) && before.size() > date.size() &&
+               has("IWEF", before.substr(before.size() - date.size() - 1, 1))) {
       const auto year = parse_number<unsigned>(history::iso_time(now).substr(0, 4));
       for (const unsigned each : {year, year - 1}) {
-        const auto time =
-            history::try_parse_time(fmt::format("{}-{}-{} {}", each, date.substr(0, date.size() - 2), date.substr(date.size() - 2), clock), now);
+        const auto time = history::try_parse_time(
+            fmt::format("{}-{}-{} {}", each, date.substr(0, date.size() - 2), date.substr(date.size() - 2), clock),
+            now);
         if (time && *time < now + std::chrono::days(1)) return time;
       }
     }

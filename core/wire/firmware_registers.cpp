@@ -1,6 +1,6 @@
 #include "wire/firmware_registers.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

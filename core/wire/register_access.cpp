@@ -1,6 +1,6 @@
 #include "wire/register_access.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace ibsh::wire {
 namespace {

@@ -1,6 +1,6 @@
 #include "wire/vendor.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace ibsh::wire {
 

@@ -105,8 +105,8 @@ const model::Fabric& healthy() {
 }
 
 void use(const model::Fabric& fabric) {
-  report::to_html(fabric, checks::run_checks(fabric, {.baseline = &healthy(), .judges_qos = true}), "", "",
-                  checks::judge_links(fabric, {}));
+  report::to_html(fabric, checks::run_checks(fabric, {.baseline = &healthy(), .judges_qos = true}),
+                  {.link_bers = checks::judge_links(fabric, {})});
   report::to_ibnetdiscover(fabric);
   report::to_dot(fabric);
   report::fabric_metrics(&fabric);
@@ -187,8 +187,9 @@ void feed_replies(Bytes bytes) {
 
 bool feed(std::string_view target, Bytes bytes) {
   static const std::map<std::string_view, void (*)(Bytes)> targets{
-      {"topology", feed_topology}, {"plan", feed_plan}, {"target", feed_target},       {"snapshot", feed_snapshot}, {"tables", feed_tables},
-      {"image", feed_image},       {"replies", feed_replies}, {"settings", feed_settings}, {"job", feed_job}};
+      {"topology", feed_topology}, {"plan", feed_plan},         {"target", feed_target},
+      {"snapshot", feed_snapshot}, {"tables", feed_tables},     {"image", feed_image},
+      {"replies", feed_replies},   {"settings", feed_settings}, {"job", feed_job}};
   try {
     targets.at(target)(bytes);
     return true;

@@ -126,9 +126,11 @@ std::vector<Command> compare_commands() {
        {{"OLD", Parameter::Kind::text, Parameter::Count::optional},
         {"NEW", Parameter::Kind::text, Parameter::Count::optional}},
        {{"plan", "", "take OLD as a cabling plan: go by its names, and ignore its GUIDs, LIDs and firmware"},
-        whole_option, at_option},
+        whole_option,
+        at_option},
        "List what changed between two fabrics, or where one departs from its plan",
-       "Each is a snapshot, a topology file, or a sheet in .csv, .tsv or .ndt; without NEW it is the live fabric. With -at, the history is OLD, or beside a file NEW. A "
+       "Each is a snapshot, a topology file, or a sheet in .csv, .tsv or .ndt; without NEW it is the live fabric. With "
+       "-at, the history is OLD, or beside a file NEW. A "
        "sheet, and a topology file without GUIDs, are always plans, and a plan of a part judges that part. Each change "
        "shows once. What could not be read is a problem, not a change, and counters are no change.",
        "ib export before.net; ib sim pull leaf1/6; lindex [ib diff before.net] 0",

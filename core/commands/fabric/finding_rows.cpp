@@ -1,6 +1,6 @@
 #include "commands/fabric/finding_rows.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

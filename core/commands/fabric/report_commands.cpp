@@ -134,7 +134,12 @@ Result write_report(Session& session, const Arguments& arguments) {
   const std::string source = path ? "From " + std::filesystem::path(*path).filename().string()
                                   : fmt::format("{} {}", viewpoint(session, arguments), fabric.label(fabric.origin));
   save(session, arguments, report_file,
-       report::to_html(fabric, findings, {.source = source, .caveats = join(checkup.caveats, " "), .link_bers = checkup.link_bers, .work = work, .history = path ? "" : history_html(session, fabric)}));
+       report::to_html(fabric, findings,
+                       {.source = source,
+                        .caveats = join(checkup.caveats, " "),
+                        .link_bers = checkup.link_bers,
+                        .work = work,
+                        .history = path ? "" : history_html(session, fabric)}));
   const auto count = [&](checks::Severity severity) {
     return static_cast<std::size_t>(std::ranges::count(findings, severity, &checks::Finding::severity));
   };
@@ -160,7 +165,8 @@ std::vector<Command> report_commands() {
       {"export",
        {optional_file},
        {{"as", "ibnetdiscover|dot|slurm", "the format; by default dot for a FILE that ends in .dot or .gv"},
-        from_option, replace_option},
+        from_option,
+        replace_option},
        "Write the topology as ibnetdiscover does, for Graphviz, or for Slurm",
        "ibsim, --sim=, -from and `ib diff` all read the first format. The last is topology.conf for the tree plug-in. "
        "Without FILE it returns the text.",

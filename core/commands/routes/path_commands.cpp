@@ -109,7 +109,7 @@ Result explain_reach(Session& session, const Arguments& arguments) {
              {"to", end_label(fabric, to)},
              {"there", found.there},
              {"back", found.back},
-{"adaptive", readings::routes_adaptively(fabric)},
+             {"adaptive", readings::routes_adaptively(fabric)},
              {"rate", narrowest ? Value(model::rate_text(rate_of(fabric, *narrowest))) : Value()},
              {"narrowest",
               narrowest ? Value(end_label(fabric, narrowest->a) + " - " + end_label(fabric, narrowest->b)) : Value()},

@@ -1,6 +1,7 @@
 #include "commands/routes/route_tables.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/text.h"
 #include "commands/routes/route_source.h"

@@ -1,6 +1,7 @@
 #include "commands/sim/sim_firmware.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/text.h"
 #include "model/target.h"

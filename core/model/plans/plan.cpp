@@ -1,6 +1,6 @@
 #include "model/plans/plan.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <variant>
 

@@ -1,6 +1,6 @@
 #include "model/plans/work_list.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstring>

@@ -1,6 +1,6 @@
 #include "model/shape/analogy.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <vector>

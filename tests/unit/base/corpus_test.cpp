@@ -25,7 +25,8 @@ TEST_P(Corpus, SeedsAreAcceptedAndNothingCrashes) {
 }
 
 INSTANTIATE_TEST_SUITE_P(All, Corpus,
-                         testing::Values("topology", "plan", "target", "snapshot", "tables", "image", "replies", "settings", "job"));
+                         testing::Values("topology", "plan", "target", "snapshot", "tables", "image", "replies",
+                                         "settings", "job"));
 
 }  // namespace
 }  // namespace ibsh

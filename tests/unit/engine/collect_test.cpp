@@ -1,6 +1,7 @@
 // Sweeps of the built-in fabric, whole and with MADs lost.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "collect/collector.h"
 #include "collect/discovery.h"

@@ -3,8 +3,8 @@
 
 #include <fstream>
 
-#include "readings/module.h"
 #include "base/text.h"
+#include "readings/module.h"
 #include "tests/support/fabrics.h"
 
 namespace ibsh {
@@ -142,13 +142,19 @@ TEST(Module, ReadsARealQsfp28WhoseLasersAreOff) {
 /// PDDR's page of a module, by its dwords' offsets.
 std::optional<Module> decode_page(const std::map<std::size_t, std::uint32_t>& dwords) {
   wire::ModulePage page{};
-  for (const auto& [offset, dword] : dwords) wire::store(wire::writable_bytes_of(page), offset, bytes_of(wire::Be32(dword)));
+  for (const auto& [offset, dword] : dwords)
+    wire::store(wire::writable_bytes_of(page), offset, bytes_of(wire::Be32(dword)));
   return readings::decode_module(page);
 }
 
 TEST(Module, ReadsTheFirmwaresPageOfAQsfpDd) {
-  const auto optic = decode_page({{0x0c, 0x20000600}, {0x54, 0x378080e8}, {0x58, 0x03e80064}, {0x78, 0x4e200000},
-                                  {0x90, 0x0c5a0032}, {0xa0, 0x00000400}, {0xa4, 0x00001b00}});
+  const auto optic = decode_page({{0x0c, 0x20000600},
+                                  {0x54, 0x378080e8},
+                                  {0x58, 0x03e80064},
+                                  {0x78, 0x4e200000},
+                                  {0x90, 0x0c5a0032},
+                                  {0xa0, 0x00000400},
+                                  {0xa4, 0x00001b00}});
   ASSERT_TRUE(optic);
   EXPECT_EQ(optic->form, Module::Form::qsfp_dd);
   EXPECT_THAT((std::vector{optic->celsius, optic->volts, optic->bias_ma.at(0)}), ElementsAre(55.5, 3.3, 80));

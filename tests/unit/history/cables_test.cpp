@@ -18,7 +18,8 @@ Hca 1 "a"
 [1] "s"[1] # 4xHDR
 Hca 1 "b"
 [1] "s"[{0}] # 4xHDR
-)", port_of_b));
+)",
+                                                    port_of_b));
   const auto modules = readings::new_samples<readings::Module>();
   for (const auto& [port, serial] : serials) modules->add(fabric.key({0, port}), {.serial = serial});
   modules->seal();
@@ -45,7 +46,8 @@ std::vector<std::string> events_between(model::Fabric before, model::Fabric afte
 
 TEST(Cables, OneThatMovesIsFollowedByItsSerialNumber) {
   EXPECT_THAT(events_between(cabled(2, {{1, "A1"}, {2, "B2"}}), cabled(3, {{1, "A1"}, {3, "B2"}})),
-              testing::ElementsAre("link_moved 3: the cable led to s/2 before", "cable_moved 3: B2 is plugged in; it was in s/2"));
+              testing::ElementsAre("link_moved 3: the cable led to s/2 before",
+                                   "cable_moved 3: B2 is plugged in; it was in s/2"));
 }
 
 TEST(Cables, TwoThatChangePlacesHaveBothMoved) {

@@ -54,7 +54,8 @@ TEST_F(Times, AreReadAsPeopleTypeThem) {
 }
 
 TEST_F(Times, NothingIsGuessed) {
-  for (const char* text : {"", "15", "m", "15ms", "15 months", "24:00", "3:7", "13pm", "2026-02-30", "03/01/2026", "1.2.3h", "03:12 x"})
+  for (const char* text :
+       {"", "15", "m", "15ms", "15 months", "24:00", "3:7", "13pm", "2026-02-30", "03/01/2026", "1.2.3h", "03:12 x"})
     EXPECT_EQ(read(text), "none") << text;
 }
 

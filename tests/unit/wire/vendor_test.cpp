@@ -3,6 +3,7 @@
 #include "mgmt/vendor.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <gtest/gtest.h>
 
 #include "wire/firmware_registers.h"
