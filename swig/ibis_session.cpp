@@ -40,8 +40,10 @@ std::string_view state_name(wire::PortState state) {
 void write_log(IbisState& ibis, std::uint8_t level, std::string_view message) {
   if (!ibis.log.is_open() || (ibis.options.log_flags & level) == 0) return;
   if (message.ends_with('\n')) message.remove_suffix(1);
-  ibis.log << fmt::format("{:%b %d %H:%M:%S} {:#04x} -> {}\n", fmt::localtime(std::time(nullptr)), level,
-                          printable_lines(message));
+  const std::time_t now = std::time(nullptr);
+  std::tm local{};
+  localtime_r(&now, &local);
+  ibis.log << fmt::format("{:%b %d %H:%M:%S} {:#04x} -> {}\n", local, level, printable_lines(message));
   if (ibis.options.force_log_flush) ibis.log.flush();
 }
 

@@ -131,7 +131,7 @@ model::Topics topics_for(const Options& options) {
 }
 
 std::vector<Finding> run_checks(const model::Fabric& fabric, const Options& options) {
-  const model::Topics topics = needed_topics(options);
+  model::Topics topics = needed_topics(options);
   Findings findings;
   for (const Family& family : families()) {
     if (!family.needs || topics.contains(*family.needs)) family.check(fabric, options, findings);

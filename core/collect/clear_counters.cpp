@@ -31,7 +31,8 @@ class CounterClearing {
       return note(at, ErrorKind::target,
                   fmt::format("not cleared: LID {} now leads to another node, {}", lid.value, to_string(found)));
     }
-    const auto capabilities = model::row_at<Counters>(fabric_, at)->capabilities;
+    const Counters& read = *model::row_at<Counters>(fabric_, at);
+    const auto capabilities = read.capabilities;
     for (const mgmt::CounterSet set : mgmt::counter_sets(capabilities)) {
       engine_.submit(mgmt::clear_counters({lid, at.port}, set, mgmt::select_all(set, capabilities)),
                      [this, at, set](const engine::Reply& reply) {
@@ -40,8 +41,8 @@ class CounterClearing {
                      });
     }
     // Left as they are, they would explain later errors by earlier causes. A device may refuse: they are optional.
-    for (const std::uint16_t id : details_behind(*read))
-      engine.submit(mgmt::clear_details(port, id), [](const engine::Reply& /*reply*/) {});
+    for (const std::uint16_t id : details_behind(read))
+      engine_.submit(mgmt::clear_details({lid, at.port}, id), [](const engine::Reply& /*reply*/) {});
   }
 
   void note(PortRef at, ErrorKind kind, const std::string& why) {

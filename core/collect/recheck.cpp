@@ -56,7 +56,7 @@ class Rechecker {
   }
 
   void ask_across(PortRef at) {
-    reader_.ask_across(at, [this, at](const engine::Reply& reply) {
+    reader_.ask_across(at, 0, [this, at](const engine::Reply& reply) {
       const auto& peer = fabric_.port(at).peer;
       is_same_ &= reply.ok() == peer.has_value();
       if (!reply.ok() || !peer) return;

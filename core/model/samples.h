@@ -32,12 +32,12 @@ class Samples {
 
   std::vector<PortKey> unsupported;  ///< those that were asked, and have nothing of the kind
 
- private:
-  virtual void swap_rows(std::size_t a, std::size_t b) = 0;
-
+ protected:
   std::vector<PortKey> keys_;
 
  private:
+  virtual void swap_rows(std::size_t a, std::size_t b) = 0;
+
   const Reading* reading_;
 };
 

@@ -1,6 +1,7 @@
 #include "commands/history/history_commands.h"
 
 #include "base/text.h"
+#include "commands/output_file.h"
 #include "history/event.h"
 
 namespace ibsh::commands {
@@ -15,7 +16,7 @@ std::vector<Command> history_commands() {
   return {
       {"record",
        {},
-       {metrics},
+       {metrics, replace_option},
        "Add one round to the history",
        "It changes nothing on the fabric. The history is the file of --history, or else "
        "~/.local/state/ibsh/history.db; on the simulator it is then kept in memory. The first round reads everything, "
@@ -26,7 +27,8 @@ std::vector<Command> history_commands() {
        {},
        {{"interval", "SECONDS", "between rounds; 60 by default"},
         {"count", "N", "stop after this many rounds"},
-        metrics},
+        metrics,
+        replace_option},
        "Keep adding rounds to the history, and print each event",
        "With the format json, each event is one object on a line. A round that fails is tried again at the next. On "
        "the simulator, rounds with -count go by its clock and take no time.",

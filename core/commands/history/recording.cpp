@@ -49,7 +49,7 @@ void write_metrics(Session& session, const Arguments& arguments, bool has_record
     }
   }
   const auto fabric = has_recorded ? std::optional(history::without_old_rows(recorder->state().fabric)) : std::nullopt;
-  OutputFile file(session, *path);
+  OutputFile file(session, arguments, *path, metrics_file);
   file.write(report::fabric_metrics(fabric ? &*fabric : nullptr) + own.text());
   file.commit();
 }
@@ -69,7 +69,7 @@ std::vector<Event> take_round(Session& session, const Arguments& arguments, std:
 }
 
 void check_metrics_file(const Session& session, const Arguments& arguments) {
-  if (const auto path = arguments.option("metrics")) const OutputFile trial(session, *path);
+  if (const auto path = arguments.option("metrics")) const OutputFile trial(session, arguments, *path, metrics_file);
 }
 
 /// The fabric alone cannot name a node that has gone.
