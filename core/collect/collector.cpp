@@ -36,6 +36,9 @@ class Collector {
     }
   }
 
+  Collector(const Collector&) = delete;
+  Collector& operator=(const Collector&) = delete;
+
   void run() {
     if (tables_.empty()) return;
     fabric_.number_twins();

@@ -1,6 +1,7 @@
 #include "collect/losses.h"
 
 #include "collect/directed_reader.h"
+#include "model/forwarding.h"
 
 namespace ibsh::collect {
 namespace {
@@ -18,6 +19,13 @@ constexpr std::uint32_t least_losses = 3;
 constexpr std::uint32_t enough_losses = 8;
 constexpr std::uint32_t probes_at_once = 16;
 
+/// At least: one for each port, and one for each block of its table, if that was read.
+unsigned requests_answered_by(const model::Node& node) {
+  const bool has_table = node.forwarding && node.forwarding->knows_all(model::unicast_lids);
+  return node.port_count() +
+         (has_table ? static_cast<unsigned>(node.forwarding->lft.size() / wire::lids_per_lft_block) : 0);
+}
+
 class Survey {
  public:
   Survey(engine::Engine& engine, model::Fabric& fabric) : engine_(engine), fabric_(fabric) {}
@@ -25,7 +33,7 @@ class Survey {
   /// A sweep sends a switch little more than a request for each port, and a lossy one may well answer all of those.
   void try_switches() {
     for (const model::Node& node : fabric_.nodes) {
-      if (node.is_switch() && node.route) try_route(*node.route, node.port_count());
+      if (node.is_switch() && node.route) try_route(*node.route, requests_answered_by(node));
     }
     engine_.run(probing);
   }

@@ -68,7 +68,7 @@ bool is_ibis_log(const std::string& path) {
 const FileKind snapshot_file{
     "snapshot", [](const std::string& path) { return opens_with(path, "{", "\"ibsh-snapshot\""); }, is_partial_fabric};
 const FileKind bundle_file{"bundle of a selftest", [](const std::string& path) {
-                             return snapshot_file.describes(path) && has_text(path, R"("selftest":)");
+                             return snapshot_file.describes(path) && has_text(path, R"({"name":"selftest",)");
                            }};
 const FileKind topology_file{
     "topology file", [](const std::string& path) { return opens_with(path, "#", "# Topology file: generated"); },

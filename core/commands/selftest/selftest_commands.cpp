@@ -57,8 +57,8 @@ Result selftest(Session& session, const Arguments& arguments) {
                              {"outcome", to_string(trial.outcome)},
                              {"detail", trial.detail}});
   }
-  std::string footer = counted(devices.size(), "device");
-  for (const auto& [outcome, count] : counts) footer += fmt::format(", {} {}", count, to_string(outcome));
+  std::string footer = fmt::format("{} of {}", counted(trials.size(), "trial"), counted(devices.size(), "device"));
+  for (const auto& [outcome, count] : counts) footer += fmt::format("; {}: {}", to_string(outcome), count);
   return {.value = std::move(rows),
           .problems = problems_in(fabric),
           .has_findings = counts.contains(Trial::Outcome::differs) || counts.contains(Trial::Outcome::failed),

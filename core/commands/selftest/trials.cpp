@@ -67,6 +67,7 @@ class DeviceTrials {
       : session_(session),
         at_(at),
         node_(fabric.nodes[at.node]),
+        has_vendor_mads_(model::row_at<readings::Firmware>(fabric, {at.node}) != nullptr),
         port_(std::to_string(at.port)),
         route_(to_string(fabric.route_to(at).value_or(DirectedRoute{}))) {
     if (const auto lid = node_.end_port(at.port).lid) lid_ = std::to_string(lid->value);
@@ -88,7 +89,9 @@ class DeviceTrials {
     std::span<const std::string> rest = words;
     const Command* command = take_command(rest);
     const Result result = command->run(session_, command->parse(rest, nullptr));
-    if (!result.problems.empty()) throw Error(ErrorKind::io, result.problems.front().message);
+    // A device without vendor MADs says so by silence. One that has them should answer or refuse.
+    if (!result.problems.empty())
+      throw Error(has_vendor_mads_ ? ErrorKind::io : ErrorKind::timeout, result.problems.front().message);
     return values_in(result.value);
   }
 
@@ -198,6 +201,7 @@ class DeviceTrials {
   Session& session_;
   model::PortRef at_;
   const model::Node& node_;
+  bool has_vendor_mads_;
   std::string port_;
   std::string route_;
   std::string lid_;
@@ -212,16 +216,23 @@ std::string_view to_string(Trial::Outcome outcome) {
 }
 
 std::vector<model::PortRef> one_of_each_kind(const model::Fabric& fabric) {
+  std::vector<model::PortRef> candidates;
+  for (const model::NodeId id : fabric.nodes_in_order()) {
+    if (const auto ports = fabric.nodes[id].linked_ports(); !ports.empty()) candidates.push_back({id, ports.front()});
+  }
+  // The SM's own device is spared if it has a like.
+  std::ranges::stable_partition(candidates, [&](model::PortRef at) {
+    return !fabric.claims_sm({at.node, fabric.nodes[at.node].is_switch() ? PortNumber{0} : at.port});
+  });
   std::set<std::string> kinds;
   std::vector<model::PortRef> chosen;
-  for (const model::NodeId id : fabric.nodes_in_order()) {
-    const model::Node& node = fabric.nodes[id];
-    const auto ports = node.linked_ports();
-    const auto* firmware = model::row_at<readings::Firmware>(fabric, {id});
+  for (const model::PortRef at : candidates) {
+    const model::Node& node = fabric.nodes[at.node];
+    const auto* firmware = model::row_at<readings::Firmware>(fabric, {at.node});
     const std::string kind =
         fmt::format("{} {} {} {}", to_string(node.type), node.vendor_id.value_or(0), node.device_id.value_or(0),
                     firmware != nullptr ? to_string(firmware->version) : "");
-    if (!ports.empty() && kinds.insert(kind).second) chosen.push_back({id, ports.front()});
+    if (kinds.insert(kind).second) chosen.push_back(at);
   }
   return chosen;
 }
