@@ -1,6 +1,7 @@
 #include "history/error_events.h"
 
 #include "base/text.h"
+#include "checks/ber.h"
 #include "checks/thresholds.h"
 #include "history/journal.h"
 #include "readings/bit_errors.h"
@@ -25,22 +26,23 @@ std::span<const std::size_t> counters_of(Kind kind) {
   return kind == Kind::errors ? std::span<const std::size_t>(of_the_link) : of_drops;
 }
 
-std::optional<Event> ber_event(const Fabric& fabric, PortRef at, const BitErrors& errors) {
-  struct Level {
-    std::string_view name;
-    std::optional<readings::Ber> ber;
-    double most;
-  };
-  for (const Level& level : {Level{"symbol", symbol_ber(errors), 1e-13},
-                             Level{"effective", effective_ber(errors), 1e-12}, Level{"raw", raw_ber(errors), 5e-6}}) {
-    if (!level.ber || level.ber->errors < 3 || level.ber->rate <= level.most) continue;
-    Event event =
-        event_at(Kind::ber, fabric, at, fmt::format("the {} bit error rate is {}", level.name, to_string(*level.ber)));
-    event.amount = level.ber->rate;
-    event.cause = level.name;
-    return event;
+/// By the limits of `check`. Of the rates that are too high, it tells the one that does most harm.
+std::optional<Event> ber_event(const Fabric& fabric, PortRef at, const checks::BerJudgement& judged) {
+  constexpr std::array<std::string_view, 3> names{"raw", "effective", "symbol"};
+  constexpr std::uint64_t least_errors = 10;
+  if (!judged.severity) return std::nullopt;
+  auto kind = static_cast<std::size_t>(judged.worst);
+  for (std::size_t later = kind + 1; later < names.size(); ++later) {
+    const auto& ber = judged.rates.at(later);
+    if (ber && ber->errors >= least_errors && ber->rate > judged.limits.at(later).value_or(1)) kind = later;
   }
-  return std::nullopt;
+  const double rate = judged.rates.at(kind)->rate;
+  Event event = event_at(Kind::ber, fabric, at,
+                         fmt::format("the {} bit error rate is {} (limit {})", names.at(kind), checks::short_rate(rate),
+                                     checks::short_rate(*judged.limits.at(kind))));
+  event.amount = rate;
+  event.cause = names.at(kind);
+  return event;
 }
 
 void note_rate(Kind kind, const PortKey& key, std::optional<Event> event, Timestamp since, Journal& journal) {
@@ -59,17 +61,18 @@ void note_port_errors(const Comparison& rounds, PortRef at, Journal& journal) {
     for (const Kind kind : {Kind::errors, Kind::discards})
       note_rate(kind, key, counter_event(kind, fabric, at, growth.values, time), rows->before.read_at, journal);
   }
-  const auto* errors = row_with<BitErrors>(fabric, key);
-  if (const auto rows = rows_across<BitErrors>(rounds.before.fabric, fabric, key)) {
-    BitErrors before = rows->before;
-    // Then only the device's own timer can tell that they were cleared.
-    if (!rounds.is_timed) before.read_at = rows->after.read_at;
-    const BitErrors growth = growth_between(before, rows->after);
-    if (growth.received_bits > 0)
-      note_rate(Kind::ber, key, ber_event(fabric, at, growth), rows->before.read_at, journal);
-  } else if (errors != nullptr && row_with<BitErrors>(rounds.before.fabric, key) == nullptr) {
-    if (auto event = ber_event(fabric, at, *errors)) journal.add(std::move(*event));
-  }
+}
+
+void note_bit_errors(const Comparison& rounds, const checks::Options& options, PortRef at, Journal& journal) {
+  const Fabric& fabric = rounds.after.fabric;
+  const PortKey key = fabric.key(at);
+  const auto rows = rows_across<BitErrors>(rounds.before.fabric, fabric, key);
+  if (rows ? !rounds.is_timed : row_with<BitErrors>(rounds.before.fabric, key) != nullptr) return;
+  const auto judged = checks::judge_ber(fabric, options, at);
+  if (!judged || judged->counted.received_bits == 0) return;
+  auto event = ber_event(fabric, at, *judged);
+  if (rows) return note_rate(Kind::ber, key, std::move(event), rows->before.read_at, journal);
+  if (event) journal.add(std::move(*event));
 }
 
 }  // namespace
@@ -77,14 +80,13 @@ void note_port_errors(const Comparison& rounds, PortRef at, Journal& journal) {
 std::optional<Event> counter_event(Kind kind, const Fabric& fabric, PortRef at, const readings::CounterValues& counts,
                                    std::optional<Duration> time) {
   constexpr double usual_seconds = 60;
-  const double share = time ? std::clamp(seconds_in(*time) / 3600, 0.0, 1.0) : 1;
   std::vector<std::string> parts;
   double total = 0;
   std::string_view cause;
   for (const std::size_t i : counters_of(kind)) {
     const auto count = counts[i];
-    if (!count || static_cast<double>(count->count) <= share * static_cast<double>(*checks::built_in_thresholds()[i]))
-      continue;
+    const std::uint64_t most = time ? checks::most_in_period(i, seconds_in(*time)) : *checks::built_in_thresholds()[i];
+    if (!count || count->count <= most) continue;
     if (parts.empty()) cause = wire::counters()[i].name;
     parts.push_back(
         fmt::format("{} rose by {}{}", wire::counters()[i].name, count->saturated ? "at least " : "", count->count));
@@ -99,14 +101,19 @@ std::optional<Event> counter_event(Kind kind, const Fabric& fabric, PortRef at, 
 
 void note_errors(const Comparison& rounds, Journal& journal) {
   const Fabric& fabric = rounds.after.fabric;
+  const checks::Options options{.baseline = &rounds.before.fabric};
   for (const model::NodeId id : fabric.nodes_in_order()) {
-    for (const PortNumber number : fabric.nodes[id].linked_ports()) note_port_errors(rounds, {id, number}, journal);
+    for (const PortNumber number : fabric.nodes[id].linked_ports()) {
+      note_port_errors(rounds, {id, number}, journal);
+      note_bit_errors(rounds, options, {id, number}, journal);
+    }
   }
   // A port without a link counts nothing.
   const PortFinder finder(fabric);
   for (const Kind kind : {Kind::errors, Kind::discards, Kind::ber}) {
     for (Event* event : journal.all_lasting(kind)) {
-      if (const auto at = finder.find(event->at); !at || !fabric.port(*at).peer) event->ended = rounds.now;
+      const auto at = finder.find(event->at);
+      if (!at || std::ranges::count(fabric.nodes[at->node].linked_ports(), at->port) == 0) event->ended = rounds.now;
     }
   }
 }

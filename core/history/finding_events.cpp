@@ -12,7 +12,8 @@ std::optional<PortKey> key_of_place(const model::Fabric& fabric, const std::opti
 
 std::vector<checks::Finding> findings_in(const model::Fabric& fabric) {
   // These have events of their own, or tell only of the round itself.
-  checks::Options options{.skipped = {"port_errors", "counter_reset", "ber", "link_flap", "port_down", "incomplete"}};
+  checks::Options options{.skipped = {"port_errors", "counter_reset", "ber", "link_flap", "port_down",
+                                      "missing_adapter", "uplinks", "incomplete"}};
   std::vector<checks::Finding> findings = checks::run_checks(fabric, options);
   std::erase_if(findings, [](const checks::Finding& finding) { return finding.severity == checks::Severity::info; });
   return findings;

@@ -123,8 +123,11 @@ class Observer {
 
   /// Returns how many of the subjects have this reading, or may have it.
   std::size_t read(const model::Topic& topic, std::span<const PortRef> subjects, bool is_brief = false) {
-    collect::Scope scope{
-        .only = std::map<NodeId, std::set<PortNumber>>(), .memories = &state_.memories, .is_brief = is_brief};
+    // A glance has a module's serial number and state for one MAD.
+    collect::Scope scope{.only = std::map<NodeId, std::set<PortNumber>>(),
+                         .detail = {readings::Depth::glance},
+                         .memories = &state_.memories,
+                         .is_brief = is_brief};
     for (const PortRef at : subjects) (*scope.only)[at.node].insert(at.port);
     const auto old = fabric_.readings[topic];
     std::vector<model::Unread> unread = std::exchange(fabric_.unread, {});
@@ -155,9 +158,18 @@ class Observer {
     return all;
   }
 
+  /// A port that has never had a link or a module. Its PortInfo tells when that changes.
+  bool is_spare(PortRef at) const {
+    const model::Port& port = fabric_.port(at);
+    return port.info && !wire::has_link(*port.info) && !state_.cables.contains(fabric_.key(at)) &&
+           !state_.serials.contains(fabric_.key(at));
+  }
+
   void take_turn(const Reading& reading, double allowance) {
     const std::string name = to_string(reading.topic);
-    const Subjects subjects = next_in_turn(name, subjects_of(reading), allowance);
+    Subjects all = subjects_of(reading);
+    if (state_.round && reading.is_of_ports()) std::erase_if(all, [this](PortRef at) { return is_spare(at); });
+    const Subjects subjects = next_in_turn(name, std::move(all), allowance);
     if (subjects.empty()) return;
     const std::uint64_t start = sent();
     const std::size_t count = read(reading.topic, subjects);
@@ -305,7 +317,8 @@ class Observer {
       std::erase_if(subjects, [&](PortRef at) {
         if (reading->is_of_ports() ? !ports.contains(at) : !nodes.contains(at.node)) return true;
         const bool is_known = row_with<void>(known, fabric_.key(at)) != nullptr;
-        return is_known && !reading->is_of_ports() && reading->pace == Reading::Pace::now_and_then;
+        return is_known && !reading->is_of_ports() && reading->pace == Reading::Pace::now_and_then &&
+               reading->topic != readings::Uptime::topic;
       });
       if (!subjects.empty() && !is_read_each_round(*reading)) read(reading->topic, subjects);
     }

@@ -8,6 +8,7 @@
 #include "readings/catalog.h"
 #include "readings/counters.h"
 #include "readings/link_down.h"
+#include "readings/uptime.h"
 
 namespace ibsh::history {
 namespace {
@@ -41,7 +42,21 @@ model::Fabric with_readings(const Store& store, model::Fabric fabric, const Roun
     }
   });
   bring_forward<LinkDown>(fabric, [](LinkDown& row) { row.seconds.reset(); });
+  bring_forward<readings::Uptime>(fabric, [&](readings::Uptime& row) {
+    row = {static_cast<std::uint32_t>(std::max(seconds_in(round.time - row.started_at()), 0.0)), round.time};
+  });
   return fabric;
+}
+
+void keep_unchanged_counters(model::Fabric& baseline, const model::Fabric& fabric) {
+  std::set<model::PortRef> unchanged;
+  for (model::NodeId id = 0; id < baseline.nodes.size(); ++id) {
+    for (const PortNumber number : baseline.nodes[id].linked_ports()) {
+      const auto rows = rows_across<Counters>(baseline, fabric, baseline.key({id, number}));
+      if (rows && have_same_errors(rows->before, rows->after)) unchanged.insert({id, number});
+    }
+  }
+  keep_only(baseline, Counters::topic, unchanged);
 }
 
 }  // namespace
@@ -50,7 +65,8 @@ model::Fabric fabric_at(const Store& store, const Round& round, const model::Top
   return without_old_rows(with_readings(store, topology_at(store, round), round, topics));
 }
 
-std::optional<model::Fabric> baseline_for(const Store& store, Timestamp now, bool is_live) {
+std::optional<model::Fabric> baseline_for(const Store& store, const model::Fabric& fabric, bool is_live) {
+  const Timestamp now = *fabric.taken_at;
   const auto last = store.round_at(now);
   auto round = store.round_at(now - baseline_age);
   if (!round) round = store.first_round();
@@ -60,8 +76,10 @@ std::optional<model::Fabric> baseline_for(const Store& store, Timestamp now, boo
     return event.kind != Event::Kind::link_down || !event.at || !event.peer || event.round > round->id ||
            event.time < now - longest_missed || (event.ended && *event.ended <= now);
   });
-  model::Fabric baseline =
-      with_readings(store, topology_at(store, *round, missed), *round, {Counters::topic, LinkDown::topic});
+  model::Fabric baseline = topology_at(store, *round, missed);
+  if (now - round->time < youngest_baseline) return baseline;
+  baseline = with_readings(store, std::move(baseline), *round, {Counters::topic, LinkDown::topic});
+  if (now - round->time > oldest_baseline) keep_unchanged_counters(baseline, fabric);
   // A port with no bit errors saved in that time was quiet up to the last round.
   const auto errors = first_bit_errors_between(store, round->id, last->id);
   const auto all = readings::new_samples<BitErrors>();

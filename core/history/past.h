@@ -12,9 +12,14 @@ model::Fabric fabric_at(const Store& store, const Round& round, const model::Top
 constexpr std::chrono::hours baseline_age{1};
 constexpr std::chrono::days longest_missed{7};
 
-/// What to judge the fabric at `now` against: its error counters an hour before, or when the history began; and its
-/// links then, with those that had gone in the week before and were still missing. `is_live` says that the fabric is
-/// newer than any round. None if no round is earlier.
-std::optional<model::Fabric> baseline_for(const Store& store, Timestamp now, bool is_live);
+/// A baseline that is younger gives no rates. One that is older would spread a burst of errors too thin to show.
+constexpr std::chrono::seconds youngest_baseline{10};
+constexpr std::chrono::hours oldest_baseline{2};
+
+/// What to judge this fabric against: its error counters an hour before, or when the history began; and its links
+/// then, with those that had gone in the week before and were still missing. Too young a baseline has no counters, and
+/// too old a one only those that have not risen, so that the rest are judged by their totals. `is_live` says that the
+/// fabric is newer than any round. None if no round is earlier.
+std::optional<model::Fabric> baseline_for(const Store& store, const model::Fabric& fabric, bool is_live);
 
 }  // namespace ibsh::history

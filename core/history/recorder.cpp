@@ -91,6 +91,9 @@ Step take_step(const Source& source, const State& before, Effort effort, std::op
                                  event.kind == Event::Kind::link_up || !before.round;
     const Serials& serials = is_of_new_cable ? after.serials : before.serials;
     if (event.id == 0 && event.at && serials.contains(*event.at)) event.serial = serials.at(*event.at);
+    // A sweep does not find a far end that is silent.
+    if (event.id == 0 && event.is_lasting() && event.at && !event.peer && after.cables.contains(*event.at))
+      event.peer = after.cables.at(*event.at);
     if (!event.ended) after.open.push_back(event);
   }
   return step;
@@ -98,6 +101,8 @@ Step take_step(const Source& source, const State& before, Effort effort, std::op
 
 Recorder::Lock::Lock(const std::optional<std::string>& path) {
   if (!path) return;
+  // What is no history is refused here, so that no lock is left beside it.
+  Store::open(*path);
   // SQLite has locks of its own on the file itself, which closing any other descriptor of it would drop.
   std::error_code error;
   const std::string name = std::filesystem::weakly_canonical(*path, error).string() + "-lock";

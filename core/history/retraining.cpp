@@ -4,7 +4,6 @@
 
 #include "readings/bit_errors.h"
 #include "readings/counters.h"
-#include "readings/uptime.h"
 
 namespace ibsh::history {
 namespace {
@@ -34,12 +33,14 @@ Retraining retraining_at(const model::Fabric& before, const model::Fabric& after
   return found;
 }
 
+bool restarted_between(const readings::Uptime& before, const readings::Uptime& after, bool is_timed) {
+  return has_started_anew(before.seconds, after.seconds, after.read_at - before.read_at, is_timed);
+}
+
 std::optional<Timestamp> restart_of(const model::Fabric& before, const model::Fabric& after, const PortKey& node,
                                     bool is_timed) {
   const auto rows = rows_across<readings::Uptime>(before, after, node);
-  if (!rows || !has_started_anew(rows->before.seconds, rows->after.seconds, rows->after.read_at - rows->before.read_at,
-                                 is_timed))
-    return std::nullopt;
+  if (!rows || !restarted_between(rows->before, rows->after, is_timed)) return std::nullopt;
   return rows->after.started_at();
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "history/state.h"
+#include "readings/uptime.h"
 
 namespace ibsh::history {
 
@@ -17,6 +18,7 @@ struct Retraining {
 /// `is_timed` says that the clock did not step between the two.
 Retraining retraining_at(const model::Fabric& before, const model::Fabric& after, const PortKey& key, bool is_timed);
 
+bool restarted_between(const readings::Uptime& before, const readings::Uptime& after, bool is_timed);
 /// When a node last started, if that was between its two readings.
 std::optional<Timestamp> restart_of(const model::Fabric& before, const model::Fabric& after, const PortKey& node,
                                     bool is_timed);

@@ -4,9 +4,9 @@
 
 #include "base/render.h"
 #include "history/json_rows.h"
+#include "history/retraining.h"
 #include "readings/bit_errors.h"
 #include "readings/catalog.h"
-#include "readings/counters.h"
 
 namespace ibsh::history {
 namespace {
@@ -14,15 +14,9 @@ namespace {
 using model::Samples;
 using readings::BitErrors;
 using readings::Counters;
+using readings::Uptime;
 
-bool have_same_errors(const Counters& was, const Counters& is) {
-  for (std::size_t i = 0; i < wire::counter_count; ++i) {
-    if (wire::counters()[i].kind == wire::Counter::Kind::error && was.values[i] != is.values[i]) return false;
-  }
-  return true;
-}
-
-bool have_same_errors(const BitErrors& was, const BitErrors& is) {
+bool have_like_rates(const BitErrors& was, const BitErrors& is) {
   const auto magnitude = [](const BitErrors& row) {
     const auto errors = static_cast<double>(row.raw_errors.value_or(0));
     // A few errors are no rate yet.
@@ -46,7 +40,9 @@ bool is_alike(const model::Reading& reading, const void* was, const void* is) {
   if (reading.topic == Counters::topic)
     return have_same_errors(*static_cast<const Counters*>(was), *static_cast<const Counters*>(is));
   if (reading.topic == BitErrors::topic)
-    return have_same_errors(*static_cast<const BitErrors*>(was), *static_cast<const BitErrors*>(is));
+    return have_like_rates(*static_cast<const BitErrors*>(was), *static_cast<const BitErrors*>(is));
+  if (reading.topic == Uptime::topic)
+    return !restarted_between(*static_cast<const Uptime*>(was), *static_cast<const Uptime*>(is), true);
   return std::ranges::all_of(reading.fields, [&](const model::Field& field) {
     return field.role == Role::gauge || field.role == Role::detail || field.role == Role::time ||
            is_same_value(field.get(was), field.get(is));
@@ -101,6 +97,13 @@ class Layouts {
 };
 
 }  // namespace
+
+bool have_same_errors(const Counters& was, const Counters& is) {
+  for (std::size_t i = 0; i < wire::counter_count; ++i) {
+    if (wire::counters()[i].kind == wire::Counter::Kind::error && was.values[i] != is.values[i]) return false;
+  }
+  return true;
+}
 
 StateWriter::StateWriter(Store& store, std::int64_t round)
     : store_(store), round_(round), insert_(store.database(), "INSERT OR IGNORE INTO states VALUES (?, ?, ?, ?)") {}

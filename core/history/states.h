@@ -3,8 +3,11 @@
 // The readings in the file. A subject gets a new row only when something that matters about it has changed.
 
 #include "history/store.h"
+#include "readings/counters.h"
 
 namespace ibsh::history {
+
+bool have_same_errors(const readings::Counters& was, const readings::Counters& is);
 
 class StateWriter {
  public:

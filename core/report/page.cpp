@@ -54,14 +54,6 @@ std::string hint_html(std::string_view hint) {
   return out;
 }
 
-/// A browser lays out only the first rows. page.js finds the rest in the template.
-std::string table_body(const std::vector<std::string>& rows) {
-  constexpr std::size_t shown = 50;
-  const auto first = std::span(rows).first(std::min(rows.size(), shown));
-  return fmt::format("<tbody>\n{}</tbody><template>\n{}</template>", join(first, "\n"),
-                     join(std::span(rows).subspan(first.size()), "\n"));
-}
-
 std::string finding_rows(const Fabric& fabric, std::span<const Finding> findings) {
   const auto place = [&](const std::optional<checks::Place>& at) { return at ? place_text(fabric, *at) : ""; };
   std::vector<std::string> rows;

@@ -68,12 +68,9 @@ class TimelineWriter {
            '\n';
   }
 
-  /// page.js takes the rows after the first from the template.
   static std::string table(std::string_view headings, std::span<const std::string> rows) {
-    const auto first = rows.first(std::min<std::size_t>(rows.size(), 50));
-    return fmt::format(
-        "<div class=\"scroll\"><table><thead><tr>{}</thead><tbody>\n{}</tbody><template>\n{}</template></table></div>",
-        headings, join(first, "\n"), join(rows.subspan(first.size()), "\n"));
+    return fmt::format(R"(<div class="scroll"><table><thead><tr>{}</thead>{}</table></div>)", headings,
+                       table_body(rows));
   }
 
   std::string place_html(const std::optional<model::PortKey>& key) const {

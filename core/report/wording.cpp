@@ -28,6 +28,13 @@ std::string html_text(std::string_view text) {
                  {{'&', "&amp;"}, {'<', "&lt;"}, {'>', "&gt;"}, {'"', "&quot;"}, {'\'', "&#39;"}});
 }
 
+std::string table_body(std::span<const std::string> rows) {
+  constexpr std::size_t shown = 50;
+  const auto first = rows.first(std::min(rows.size(), shown));
+  return fmt::format("<tbody>\n{}</tbody><template>\n{}</template>", join(first, "\n"),
+                     join(rows.subspan(first.size()), "\n"));
+}
+
 std::string place_text(const model::Fabric& fabric, const checks::Place& place) {
   return place.port.value_or(0) != 0 ? fabric.label({place.node, *place.port})
                                      : model::short_name(fabric.nodes[place.node]);

@@ -12,6 +12,9 @@ std::string escaped(std::string_view text, std::initializer_list<std::pair<char,
 /// Safe between HTML's tags, and in a quoted attribute.
 std::string html_text(std::string_view text);
 
+/// A table's rows, which are HTML. A browser lays out only the first, and page.js finds the rest in the template.
+std::string table_body(std::span<const std::string> rows);
+
 /// "leaf2/5", or "leaf2" for a node as a whole.
 std::string place_text(const model::Fabric& fabric, const checks::Place& place);
 

@@ -3,13 +3,10 @@
 #include <cmath>
 #include <ranges>
 
-#include "model/planes.h"
 #include "routing/route_tree.h"
 
 namespace ibsh::routing {
 namespace {
-
-using model::PortRef;
 
 constexpr std::uint32_t out_of_reach = ~std::uint32_t{0};
 
@@ -23,21 +20,6 @@ std::vector<std::uint32_t> host_lids_by_home(const SwitchGraph& graph) {
 /// The hosts on a switch that send to each LID at `home`.
 std::uint64_t senders_towards(const SwitchGraph& graph, SwitchIndex index, SwitchIndex home) {
   return graph.live_hosts(index) - (index == home && graph.live_hosts(index) > 0 ? 1 : 0);
-}
-
-/// The switches of these end ports. The sending end of each of their own cables goes into `senders`.
-std::set<SwitchIndex> homes_of(const SwitchGraph& graph, std::span<const PortRef> ends, bool sends,
-                               std::set<PortRef>& senders) {
-  std::set<SwitchIndex> homes;
-  for (const PortRef end : ends) {
-    for (const PortRef plane : planes_at(graph.fabric(), end)) {
-      const auto& peer = graph.fabric().port(plane).peer;
-      if (peer) senders.insert(sends ? plane : *peer);
-      homes.insert(graph.index_of(peer.value_or(plane).node));
-    }
-  }
-  homes.erase(no_switch);
-  return homes;
 }
 
 }  // namespace
@@ -65,33 +47,6 @@ std::vector<PortNumber> ShortestPaths::choices(SwitchIndex from) const {
     if (leads_nearer(from, exits[number])) ports.push_back(static_cast<PortNumber>(number));
   }
   return ports;
-}
-
-std::vector<model::Link> links_on_shortest_paths(const SwitchGraph& graph, std::span<const PortRef> from,
-                                                 std::span<const PortRef> to, Cables cables) {
-  std::set<PortRef> senders;
-  const std::set<SwitchIndex> sources = homes_of(graph, from, true, senders);
-  std::vector<bool> is_used(graph.channel_count());
-  ShortestPaths paths(graph, cables);
-  for (const SwitchIndex home : homes_of(graph, to, false, senders)) {
-    paths.aim_at(home);
-    std::vector<bool> is_entered(graph.size());
-    for (const SwitchIndex source : sources) is_entered[source] = true;
-    for (const SwitchIndex here : std::views::reverse(paths.order())) {
-      if (!is_entered[here]) continue;
-      for (const PortNumber port : paths.choices(here)) {
-        is_used[graph.channel(here, port)] = true;
-        is_entered[graph.exits(here)[port].next] = true;
-      }
-    }
-  }
-  for (Channel channel = 0; channel < graph.channel_count(); ++channel) {
-    if (is_used[channel]) senders.insert(graph.port_of(channel));
-  }
-  std::vector<model::Link> links;
-  links.reserve(senders.size());
-  for (const PortRef at : senders) links.push_back({at, *graph.fabric().port(at).peer});
-  return links;
 }
 
 void spread_evenly(const SwitchGraph& graph, Load& load) {

@@ -35,11 +35,6 @@ class ShortestPaths {
   std::vector<SwitchIndex> order_;
 };
 
-/// Each direction of a link that lies on any shortest path from one of these end ports to one of those, with their own
-/// cables and on all their planes. `a` is the end that sends.
-std::vector<model::Link> links_on_shortest_paths(const SwitchGraph& graph, std::span<const model::PortRef> from,
-                                                 std::span<const model::PortRef> to, Cables cables = Cables::active);
-
 /// Replaces the routes and LIDs on the links between switches by what they are if each switch shares its traffic evenly
 /// among its shortest paths.
 void spread_evenly(const SwitchGraph& graph, Load& load);

@@ -1,6 +1,9 @@
 #include "suspects/paths.h"
 
+#include <ranges>
+
 #include "model/names.h"
+#include "routing/shortest_paths.h"
 
 namespace ibsh::suspects {
 
@@ -76,28 +79,19 @@ void Paths::raise_link(PortRef at, float weight) {
 }
 
 void Paths::raise_between(const Homes& from, const Homes& to, float weight) {
-  constexpr unsigned far = std::numeric_limits<unsigned>::max();
+  routing::ShortestPaths paths(graph_, routing::Cables::in_any_state);
   std::vector<bool> is_used(graph_.channel_count());
   for (const auto& [target, target_host] : to) {
-    std::vector<unsigned> hops(graph_.size(), far);
-    std::vector<SwitchIndex> order{target};
-    hops[target] = 0;
-    for (std::size_t next = 0; next < order.size(); ++next) {
-      for (const routing::Exit& exit : graph_.exits(order[next])) {
-        if (exit.next == routing::no_switch || hops[exit.next] != far) continue;
-        hops[exit.next] = hops[order[next]] + 1;
-        order.push_back(exit.next);
-      }
-    }
+    paths.aim_at(target);
     std::vector<bool> is_passed(graph_.size());
     // A host does not talk to itself through the fabric.
     for (const auto& [source, host] : from) is_passed[source] = host == nullptr || host != target_host;
-    for (auto here = order.rbegin(); here != order.rend(); ++here) {
-      const auto exits = is_passed[*here] ? graph_.exits(*here) : std::span<const routing::Exit>();
+    for (const SwitchIndex here : std::views::reverse(paths.order())) {
+      const auto exits = is_passed[here] ? graph_.exits(here) : std::span<const routing::Exit>();
       for (std::size_t number = 1; number < exits.size(); ++number) {
-        if (exits[number].next == routing::no_switch || hops[exits[number].next] >= hops[*here]) continue;
+        if (!paths.leads_nearer(here, exits[number])) continue;
         is_passed[exits[number].next] = true;
-        is_used[graph_.channel(*here, static_cast<PortNumber>(number))] = true;
+        is_used[graph_.channel(here, static_cast<PortNumber>(number))] = true;
       }
     }
   }

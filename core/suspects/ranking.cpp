@@ -64,7 +64,7 @@ class Ranker {
     for (const Event& event : events) {
       const auto at = finder_.find(event.at);
       if (!at) continue;
-      const Sign sign{&event, *at, finder_.find(event.peer), timing_of(event, question_)};
+      const Sign sign = sign_of(event, *at);
       if (event.kind == EventKind::restart || event.kind == EventKind::switch_lost) absences_[at->node].push_back(sign);
       if (sign.timing.kind != Timing::Kind::outside) signs.push_back(sign);
       if (event.time <= question_.window.since && sign.timing.kind != Timing::Kind::during &&
@@ -94,6 +94,14 @@ class Ranker {
   }
 
  private:
+  Sign sign_of(const Event& event, PortRef at) const {
+    const auto peer = finder_.find(event.peer);
+    // A silent switch is found at just one of the ports that lead to it.
+    if (event.cause == "unresponsive" && peer && fabric_.nodes[peer->node].is_switch())
+      return {&event, {peer->node}, {}, timing_of(event, question_)};
+    return {&event, at, peer, timing_of(event, question_)};
+  }
+
   static PortRef link_of(const Sign& sign) { return std::min(sign.at, sign.peer.value_or(sign.at)); }
 
   /// The end that is an adapter of the job.
@@ -183,7 +191,8 @@ class Ranker {
 
   void file(const Sign& sign) {
     const Event& event = *sign.event;
-    if (event.kind == EventKind::restart || event.kind == EventKind::switch_lost) return file_under_node(sign, sign);
+    const bool is_of_switch = sign.at.port == 0 && fabric_.nodes[sign.at.node].is_switch();
+    if (event.kind == EventKind::restart || is_of_switch) return file_under_node(sign, sign);
     if (const Sign* absence = absence_behind(sign)) return file_under_node(*absence, sign);
     if (const auto end = host_end(sign); end && sign.is_of_link_state()) {
       const std::string& host = hosts_[end->node];

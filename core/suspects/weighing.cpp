@@ -69,8 +69,10 @@ Timing timing_of(const Event& event, const Question& question) {
     timing = {span > 24h ? undated : perhaps, 0.4 + (0.5 * share)};
   }
   if (const auto& failed_at = question.failed_at) {
+    // What came later counts only because the hosts' clocks may be off, and then below all that came before.
+    if (timing.kind != during && earliest > *failed_at - jitter) return {};
+    if (earliest > *failed_at + 10s) timing.weight *= 0.2;
     // With NCCL's usual retries, a transfer fails half a minute after its path did.
-    if (earliest > *failed_at + 10s) timing.weight *= 0.4;
     if (!event.is_lasting() && latest < *failed_at - 2min) timing.weight *= 0.6;
   }
   return timing;
@@ -90,14 +92,14 @@ bool is_chronic(std::span<const Event* const> earlier, std::span<const Event* co
     };
     const double before = seconds_in(window.since - earlier.front()->since.value_or(earlier.front()->time));
     const double expected = drops(earlier) * seconds_in(window.until - window.since) / std::max(before, 1.0);
-    return earlier.size() >= 3 && drops(during) <= 3 * expected;
+    return drops(earlier) >= 3 && drops(during) <= 3 * expected;
   }
   const bool is_rate = sample.kind >= Event::Kind::errors && sample.kind <= Event::Kind::congestion;
   const bool went_on = std::ranges::any_of(
       earlier, [&](const Event* event) { return !event->ended || *event->ended > window.since - 5s; });
   const bool has_new_cause =
       sample.kind == Event::Kind::ber && harm_of(sample, false) > harm_of(*earlier.back(), false) + 4;
-  return is_rate && !has_new_cause && (went_on || earlier.size() >= 3) && highest(during) < 10 * highest(earlier);
+  return is_rate && !has_new_cause && (went_on || earlier.size() >= 2) && highest(during) < 10 * highest(earlier);
 }
 
 }  // namespace ibsh::suspects

@@ -55,7 +55,8 @@ List table_rows(const Fabric& fabric, std::span<const Finding> findings) {
   return rows;
 }
 
-/// In Tcl an unknown value has no key. A finding's place is not unknown, though: it has none.
+}  // namespace
+
 List with_every_key(const List& rows) {
   List filled;
   for (const Value& row : rows) {
@@ -67,8 +68,6 @@ List with_every_key(const List& rows) {
   }
   return filled;
 }
-
-}  // namespace
 
 Result findings_result(const Fabric& fabric, std::span<const Finding> findings, std::string_view extent) {
   List rows;

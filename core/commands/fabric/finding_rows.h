@@ -15,4 +15,7 @@ bool tells_of_gaps(std::string_view code);
 Problem to_problem(const model::Fabric& fabric, const checks::Finding& finding);
 std::vector<Problem> gaps_among(const model::Fabric& fabric, std::span<const checks::Finding> findings);
 
+/// In Tcl an unknown value has no key. A finding's place is not unknown, though: it has none.
+List with_every_key(const List& rows);
+
 }  // namespace ibsh::commands

@@ -60,7 +60,7 @@ model::Fabric named_atlas(Session& session, const history::Store& store, std::op
 }
 
 EventPresenter::EventPresenter(const model::Fabric& fabric) : fabric_(fabric), finder_(fabric) {
-  for (const model::Node& node : fabric.nodes) ++namesakes_[node.name];
+  for (const model::Node& node : fabric.nodes) ++namesakes_[model::short_name(node)];
 }
 
 Record EventPresenter::port_keys(const std::optional<PortKey>& at, const std::optional<PortKey>& peer) const {
@@ -76,11 +76,12 @@ Record EventPresenter::port_keys(const std::optional<PortKey>& at, const std::op
 
 std::string EventPresenter::label(const PortKey& key) const {
   const auto at = finder_.find(key);
-  // Unmanaged switches all have one name.
-  if (!at || namesakes_.at(fabric_.nodes[at->node].name) > 1)
-    return to_string(key.node) + (key.port != 0 ? fmt::format("/{}", key.port) : "");
+  if (!at) return to_string(key.node) + (key.port != 0 ? fmt::format("/{}", key.port) : "");
   const model::Node& node = fabric_.nodes[at->node];
-  return key.port != 0 ? model::panel_name(node, key.port) : model::short_name(node);
+  // Unmanaged switches all have one name.
+  const std::string name = model::short_name(node);
+  return (namesakes_.at(name) > 1 ? to_string(key.node) : name) +
+         (key.port != 0 ? '/' + model::port_label(node, key.port) : "");
 }
 
 std::string EventPresenter::place(const std::optional<PortKey>& at, const std::optional<PortKey>& peer) const {

@@ -40,7 +40,7 @@ class EventPresenter {
 
   const model::Fabric& fabric_;
   history::PortFinder finder_;
-  std::map<std::string_view, std::size_t> namesakes_;
+  std::map<std::string, std::size_t> namesakes_;
 };
 
 }  // namespace ibsh::commands

@@ -56,7 +56,7 @@ std::vector<Command> history_commands() {
        "Only what lies on a shortest path among the job's hosts counts, and only in that time. What changed ranks "
        "above what was so before. Without a history it goes by what the devices remember. As a command it exits with "
        "1 if there is a suspect.",
-       "ib record; ib sim flap host2/1; ib sim clock 60; ib suspects -hosts {host[1-2]} -since 1m",
+       "ib record; ib sim flap host2/1; ib sim clock 60; puts [ib suspects -hosts {host[1-2]} -since 1m -format table]",
        find_suspects},
   };
 }

@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "base/text.h"
+#include "commands/fabric/finding_rows.h"
 #include "commands/history/access.h"
 #include "commands/history/history_commands.h"
 #include "history/latest.h"
@@ -219,6 +220,7 @@ Result list_history(Session& session, const Arguments& arguments) {
     if (arguments.printed_as != Format::table) rows.emplace_back(presenter.row(event));
     table.emplace_back(presenter.table_row(event, now));
   }
+  result.for_scripts = with_every_key(rows);
   result.value = std::move(rows);
   result.summary = events.empty() ? Value("") : Value(std::move(table));
   result.footer = history_footer(*store, chosen, window, events.size(), now);

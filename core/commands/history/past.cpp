@@ -3,6 +3,9 @@
 #include "commands/history/access.h"
 #include "history/past.h"
 #include "history/topology.h"
+#include "readings/bit_errors.h"
+#include "readings/link_down.h"
+#include "readings/link_state.h"
 #include "report/timeline.h"
 
 namespace ibsh::commands {
@@ -45,7 +48,10 @@ model::Fabric fabric_at_option(Session& session, const Arguments& arguments, con
     session.monitor().warn(fmt::format("nothing was recorded at {}: this is the fabric {} earlier",
                                        history::short_time(time, now), history::duration_text(time - round->time)));
   }
-  model::Fabric fabric = history::fabric_at(*store, *round, topics);
+  // A live check reads these only at the links that it suspects.
+  model::Topics all = topics;
+  if (all.contains(readings::BitErrors::topic)) all.insert({readings::LinkDown::topic, readings::LinkState::topic});
+  model::Fabric fabric = history::fabric_at(*store, *round, all);
   session.names().apply(fabric);
   return fabric;
 }
@@ -53,15 +59,21 @@ model::Fabric fabric_at_option(Session& session, const Arguments& arguments, con
 std::optional<model::Fabric> baseline_in_history(Session& session, const Arguments& arguments,
                                                  const model::Fabric& fabric) {
   return with_history_of(session, fabric, [&](const history::Store& store) {
-    auto baseline = history::baseline_for(store, *fabric.taken_at, !arguments.has(at_option.name));
+    auto baseline = history::baseline_for(store, fabric, !arguments.has(at_option.name));
     if (baseline) session.names().apply(*baseline);
     return baseline;
   });
 }
 
 std::string caveat_on_baseline(const model::Fabric& baseline, const model::Fabric& fabric) {
+  const history::Duration age = *fabric.taken_at - *baseline.taken_at;
+  if (age < history::youngest_baseline) return "The history is too young to give rates, so errors are totals.";
+  if (age > history::oldest_baseline) {
+    return fmt::format("Counters that have not risen in {}, by the history, are left out; -totals judges all.",
+                       history::duration_text(age));
+  }
   return fmt::format("Errors are those of the last {}, by the history; -totals judges all.",
-                     history::duration_text(*fabric.taken_at - *baseline.taken_at));
+                     history::duration_text(age));
 }
 
 std::string history_html(Session& session, const model::Fabric& fabric) {

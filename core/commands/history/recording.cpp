@@ -2,6 +2,7 @@
 #include <thread>
 
 #include "base/text.h"
+#include "commands/fabric/finding_rows.h"
 #include "commands/history/access.h"
 #include "commands/history/history_commands.h"
 #include "commands/output_file.h"
@@ -118,16 +119,20 @@ Result record_round(Session& session, const Arguments& arguments) {
     rows.emplace_back(presenter.row(event));
     table.emplace_back(presenter.table_row(event, state.round->time));
   }
-  return {.value = Record{{"round", static_cast<std::uint64_t>(state.round->id)},
-                          {"time", history::iso_time(state.round->time)},
-                          {"mads", state.round->mads},
-                          {"file", session.history_path()},
-                          {"events", std::move(rows)}},
+  const auto with_events = [&](List list) {
+    return Record{{"round", static_cast<std::uint64_t>(state.round->id)},
+                  {"time", history::iso_time(state.round->time)},
+                  {"mads", state.round->mads},
+                  {"file", session.history_path()},
+                  {"events", std::move(list)}};
+  };
+  return {.value = with_events(rows),
           .problems = problems_in(state.fabric),
           .summary = events.empty() ? Value("") : Value(std::move(table)),
           .footer =
               fmt::format("Round {} is in {}: {}, {}.", state.round->id, session.recording().recorder->store()->name(),
-                          counted(events.size(), "event"), counted(state.round->mads, "MAD"))};
+                          counted(events.size(), "event"), counted(state.round->mads, "MAD")),
+          .for_scripts = with_events(with_every_key(rows))};
 }
 
 Result watch_fabric(Session& session, const Arguments& arguments) {

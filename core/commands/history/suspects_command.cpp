@@ -5,6 +5,7 @@
 #include "base/hostlist.h"
 #include "base/text.h"
 #include "checks/family.h"
+#include "commands/fabric/finding_rows.h"
 #include "commands/history/evidence.h"
 #include "commands/history/history_commands.h"
 #include "suspects/job_text.h"
@@ -103,9 +104,10 @@ Result result_of(const model::Fabric& fabric, std::span<const Suspect> found) {
     rows.emplace_back(std::move(row));
     table.emplace_back(std::move(table_row));
   }
-  return {.value = std::move(rows),
+  return {.value = rows,
           .summary = found.empty() ? Value("") : Value(std::move(table)),
-          .has_findings = !found.empty()};
+          .has_findings = !found.empty(),
+          .for_scripts = with_every_key(rows)};
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include "checks/physical.h"
 #include "checks/thresholds.h"
 #include "collect/collector.h"
+#include "commands/history/past.h"
 #include "commands/source.h"
 #include "readings/bit_errors.h"
 #include "readings/module.h"
@@ -30,7 +31,7 @@ void examine_ports(Session& session, model::Fabric& fabric, const std::set<model
 
 void examine_suspects(Session& session, const Arguments& arguments, model::Fabric& fabric,
                       const checks::Options& options) {
-  if (arguments.has(from_option.name)) return;
+  if (arguments.has(from_option.name) || arguments.has(at_option.name)) return;
   const std::set<model::PortRef> ports = checks::suspect_ports(fabric, options);
   model::Topics topics = checks::topics_of_suspects();
   // The flags that were read may be gone now.

@@ -150,9 +150,6 @@ TEST(AdaptiveRouting, CoversJustTheShortestWalks) {
     for (const auto& walk : walks) expected.insert(walk.begin(), walk.end());
     most_walks = std::max(most_walks, walks.size());
 
-    std::set<PortRef> listed;
-    for (const model::Link& link : links_on_shortest_paths(graph, {&from, 1}, {&to, 1})) listed.insert(link.a);
-    EXPECT_EQ(listed, expected) << seed;
     const AdaptivePaths found = trace_adaptive(graph, from, to, *fabric.port(to).lid);
     std::set<PortRef> crossed{from, home_of(fabric, to)};
     for (const Path& path : found.paths) {
