@@ -26,22 +26,26 @@ std::span<const std::size_t> counters_of(Kind kind) {
   return kind == Kind::errors ? std::span<const std::size_t>(of_the_link) : of_drops;
 }
 
+/// By `BerKind`.
+constexpr std::array<std::string_view, 3> ber_causes{"raw", "effective", "symbol"};
+/// Fewer in one round may be chance.
+constexpr double least_bit_errors = 10;
+
 /// By the limits of `check`. Of the rates that are too high, it tells the one that does most harm.
 std::optional<Event> ber_event(const Fabric& fabric, PortRef at, const checks::BerJudgement& judged) {
-  constexpr std::array<std::string_view, 3> names{"raw", "effective", "symbol"};
-  constexpr std::uint64_t least_errors = 10;
   if (!judged.severity) return std::nullopt;
   auto kind = static_cast<std::size_t>(judged.worst);
-  for (std::size_t later = kind + 1; later < names.size(); ++later) {
+  for (std::size_t later = kind + 1; later < ber_causes.size(); ++later) {
     const auto& ber = judged.rates.at(later);
-    if (ber && ber->errors >= least_errors && ber->rate > judged.limits.at(later).value_or(1)) kind = later;
+    if (ber && static_cast<double>(ber->errors) >= least_bit_errors && ber->rate > judged.limits.at(later).value_or(1))
+      kind = later;
   }
   const double rate = judged.rates.at(kind)->rate;
   Event event = event_at(Kind::ber, fabric, at,
-                         fmt::format("the {} bit error rate is {} (limit {})", names.at(kind), checks::short_rate(rate),
-                                     checks::short_rate(*judged.limits.at(kind))));
+                         fmt::format("the {} bit error rate is {} (limit {})", ber_causes.at(kind),
+                                     checks::short_rate(rate), checks::short_rate(*judged.limits.at(kind))));
   event.amount = rate;
-  event.cause = names.at(kind);
+  event.cause = ber_causes.at(kind);
   return event;
 }
 
@@ -71,6 +75,11 @@ void note_bit_errors(const Comparison& rounds, const checks::Options& options, P
   const auto judged = checks::judge_ber(fabric, options, at);
   if (!judged || judged->counted.received_bits == 0) return;
   auto event = ber_event(fabric, at, *judged);
+  // A rate after FEC can be too low for one round to show it, and has not ended while the raw rate stays too high.
+  const Event* lasting = journal.find(Kind::ber, key);
+  if (event && event->cause == ber_causes.front() && lasting != nullptr && lasting->cause != event->cause &&
+      lasting->amount * static_cast<double>(judged->counted.received_bits) < 2 * least_bit_errors)
+    return;
   if (rows) return note_rate(Kind::ber, key, std::move(event), rows->before.read_at, journal);
   if (event) journal.add(std::move(*event));
 }

@@ -22,9 +22,7 @@ using readings::Counters;
 using Subjects = std::vector<PortRef>;
 
 constexpr double mads_for_a_port = 3;
-/// With less, a small fabric would never have room for a sensor.
-constexpr double least_budget = 192;
-/// After so many rounds, a reading gets one subject's turn even if that does not fit.
+/// After so many rounds, a reading gets one subject's turn even if that does not fit, as on a very small fabric.
 constexpr unsigned longest_wait = 60;
 
 /// The fresh rows, and the old ones of every other subject.
@@ -72,13 +70,12 @@ class Observer {
   bool read_changes(Effort effort) {
     fabric_.unread.clear();
     fabric_.doubtful_routes.clear();
-    budget_ = effort == Effort::look
-                  ? std::numeric_limits<double>::infinity()
-                  : std::max(least_budget, mads_for_a_port * static_cast<double>(linked_ports().size()));
+    budget_ = effort == Effort::look ? std::numeric_limits<double>::infinity()
+                                     : mads_for_a_port * static_cast<double>(linked_ports().size());
     if (!are_links_unchanged()) sweep();
     read_managers();
     read_counters();
-    take_turn(readings::reading_named(BitErrors::topic.name()), left());
+    take_turn(readings::reading_named(BitErrors::topic.name()), left() - cost_of_port_maps());
     follow_up();
     if (effort == Effort::round) take_slow_turns();
     return has_swept_;
@@ -193,6 +190,19 @@ class Observer {
       const double cost = turn_of(slow[place]).cost;
       take_turn(*slow[place], std::max(share, cost <= (place == 0 ? left() : room) ? cost : 0));
     }
+  }
+
+  /// A new process must learn again how each switch's registers number its ports.
+  double cost_of_port_maps() const {
+    constexpr double mads_for_a_map = 4;
+    double cost = 0;
+    for (NodeId id = 0; id < fabric_.nodes.size(); ++id) {
+      const auto memory =
+          fabric_.nodes[id].is_switch() ? state_.memories.find(fabric_.key({id})) : state_.memories.end();
+      if (memory != state_.memories.end() && memory->second.identity && !memory->second.shared.has_value())
+        cost += mads_for_a_map;
+    }
+    return cost;
   }
 
   /// The MADs that are left once every port's bit errors have been paid for.

@@ -1,12 +1,12 @@
 # The size of a history after 30 days of a round each minute, and the time that questions on such a file take.
 #
-# ROUNDS real rounds (30) are recorded on the simulator's clock, with traffic and waiting on every port. Then sqlite3 copies
-# their samples and events back in time until the file has what thinning leaves of 30 days: 1,500 rounds and 696 hours.
+# ROUNDS steady rounds (3) and one with faults are recorded on the simulator's clock. Then sqlite3 copies the last one's
+# samples, events and states back in time until the file has what thinning leaves of 30 days: 1,500 rounds and 696 hours.
 # SIDE (18) cubed is the number of hosts.
 source [file dirname [info script]]/measure.tcl
 
 set side [expr {[info exists env(SIDE)] ? $env(SIDE) : 18}]
-set rounds [expr {[info exists env(ROUNDS)] ? $env(ROUNDS) : 30}]
+set rounds [expr {[info exists env(ROUNDS)] ? $env(ROUNDS) : 3}]
 
 benchmark "A history of [expr {$side ** 3}] hosts" {
     save fabric.net [lab::with_rates [lab::fat_tree $side $side $side $side] 4xNDR]
@@ -22,21 +22,21 @@ benchmark "A history of [expr {$side ** 3}] hosts" {
         puts [format "steady round: %.2f s with the simulator's own time, at most %.2f MADs for each of %d ports" \
             [expr {$spent / 1e6 / $rounds}] [expr {double($most) / $ports}] $ports]
         # Ten faults a minute, which is far more than a fabric in use has.
-        for {set round 1} {$round <= 3} {incr round} {
-            for {set i 1} {$i <= 5} {incr i} {
-                set leaf leaf[expr {2 + ($round * 5 + $i) % ($side * $side - 1)}]
-                ib sim flap $leaf/[expr {$side + 1}]
-                ib sim counter $leaf/1 symbol_errors [expr {1000 * $round}]
-            }
-            ib sim clock 60
-            ib record
+        for {set i 1} {$i <= 5} {incr i} {
+            set leaf leaf[expr {2 + $i % ($side * $side - 1)}]
+            ib sim flap $leaf/[expr {$side + 1}]
+            ib sim counter $leaf/1 symbol_errors 1000
         }
+        ib sim clock 60
+        ib record
     }]"]]] - - peak
     puts "[string trim [lab::contents output.txt]]\nrecorder: [format %.0f $peak] MB"
-    puts [format "after %d rounds: %.1f MB" [expr {$rounds + 4}] [expr {[file size big.db] / 1e6}]]
+    puts [format "after %d rounds: %.1f MB" [expr {$rounds + 2}] [expr {[file size big.db] / 1e6}]]
 
     # The simulator carries no traffic, so the copies get figures as long as any can be.
     exec sqlite3 big.db << {
+        PRAGMA journal_mode = OFF;
+        PRAGMA synchronous = OFF;
         BEGIN;
         CREATE TEMP TABLE ago AS WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 43200) SELECT i FROM n;
         CREATE TEMP TABLE start AS SELECT time_ms AS t, (SELECT max(id) FROM rounds) AS last FROM rounds WHERE id = 1;
@@ -51,15 +51,19 @@ benchmark "A history of [expr {$side ** 3}] hosts" {
             port, peer, amount, cause, message, serial, victims FROM ago CROSS JOIN start CROSS JOIN faults ORDER BY i DESC;
         INSERT INTO states SELECT reading, port, -i, value FROM ago CROSS JOIN start CROSS JOIN states
             WHERE round = last AND (reading NOT IN ('counters', 'ber') OR i <= 1500 OR i % 60 = 0);
+        UPDATE states SET round = -43201 WHERE round = 1;
+        UPDATE layouts SET round = -43201 WHERE round = 1;
+        UPDATE cables SET round = -43201 WHERE round = 1;
         COMMIT;
+        PRAGMA journal_mode = WAL;
     }
     puts [format "at 30 days: %.0f MB, with %s events" [expr {[file size big.db] / 1e6}] [exec sqlite3 big.db {SELECT count(*) FROM events}]]
 
     set hosts [expr {$side ** 3}]
-    foreach question [list {history -since 2h} {history leaf20/1 -since 30d} {history -worsening} {links -at 2m} {check -at 2m} \
+    foreach question [list {history -since 2h} {history leaf3/1 -since 30d} {history -worsening} {links -at 30s} {check -at 30s} \
             [list suspects -hosts "host\[1-[expr {min(512, $hosts)}]\]" -since 15m] [list suspects -hosts "host\[1-$hosts\]" -since 12h]] {
         set samples {}
-        for {set run 0} {$run < $runs} {incr run} {lappend samples [measure {} [list $ibsh --history big.db {*}$question] {0 1}]}
+        for {set run 0} {$run < min($runs, 3)} {incr run} {lappend samples [measure {} [list $ibsh --history big.db {*}$question] {0 1}]}
         puts [format "%-48s %5.2f s wall, %5.2f s CPU, %4.0f MB" [join $question] {*}[median $samples]]
     }
 }
