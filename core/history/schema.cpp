@@ -25,7 +25,7 @@ CREATE TABLE events (
   id INTEGER PRIMARY KEY, round INTEGER NOT NULL, event TEXT NOT NULL, since_ms INTEGER, time_ms INTEGER NOT NULL,
   seen_ms INTEGER NOT NULL, ended_ms INTEGER, port INTEGER, peer INTEGER, amount REAL NOT NULL, cause TEXT NOT NULL,
   message TEXT NOT NULL, serial TEXT NOT NULL, victims TEXT NOT NULL);
-CREATE INDEX events_by_time ON events (time_ms);
+CREATE INDEX events_by_time ON events (time_ms, port, peer, serial);
 CREATE INDEX events_by_end ON events (ended_ms);
 CREATE TABLE layouts (reading TEXT, round INTEGER, fields TEXT NOT NULL, PRIMARY KEY (reading, round)) WITHOUT ROWID;
 CREATE TABLE states (

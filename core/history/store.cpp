@@ -17,10 +17,6 @@ std::string events_where(std::string_view condition) {
       condition);
 }
 
-std::optional<PortId> maybe_id(const Statement& row, int column) {
-  return row.is_null(column) ? std::nullopt : std::optional(row.integer(column));
-}
-
 }  // namespace
 
 std::shared_ptr<Store> Store::open(const std::string& path) {
@@ -158,13 +154,17 @@ std::vector<Event> Store::all_events_of(Statement rows) const {
   return events;
 }
 
-std::vector<Event> Store::events_in(Window window, std::size_t most, const EventFilter& filter) const {
-  Statement row =
-      database_.query(events_where("time_ms BETWEEN ? AND ? AND since_ms IS NOT NULL ORDER BY time_ms DESC, id DESC"),
-                      window.since, window.until);
+std::vector<Event> Store::events_in(Window window, std::size_t most, const std::optional<EventFilter>& filter) const {
+  // The index has the filter's columns, so the rows that it turns down are never read.
+  Statement row = database_.query(
+      events_where("time_ms BETWEEN ?1 AND ?2 AND (?3 OR port IS NULL OR port IN (SELECT value FROM json_each(?4)) OR "
+                   "peer IN (SELECT value FROM json_each(?4)) OR serial COLLATE NOCASE IN (SELECT value FROM "
+                   "json_each(?5))) AND since_ms IS NOT NULL ORDER BY time_ms DESC, id DESC"),
+      window.since, window.until, !filter, render_json_line(filter ? filter->port_ids : List()),
+      render_json_line(filter ? filter->serials : List()));
   std::vector<Event> events;
   while (events.size() < most && row.next()) {
-    if (filter && !filter(maybe_id(row, 0), maybe_id(row, 1), row.text(3), row.text(2))) continue;
+    if (filter && row.is_null(0) && row.text(3) != "gap" && row.text(3) != "clock_step") continue;
     if (auto event = event_in(row)) events.push_back(std::move(*event));
   }
   std::ranges::reverse(events);

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <functional>
-
+#include "base/value.h"
 #include "history/database.h"
 #include "history/state.h"
 
@@ -43,11 +42,13 @@ class Store {
   std::int64_t partial_rounds(Window window) const;
   void add_round(const Round& round);
 
-  /// Of the ports' ids, the event's name and the module's serial number.
-  using EventFilter =
-      std::function<bool(std::optional<PortId> at, std::optional<PortId> peer, std::string_view, std::string_view)>;
+  /// The events at either end of these ports or of these modules, and the gaps and steps of the recording.
+  struct EventFilter {
+    List port_ids;
+    List serials;  ///< in either letter case
+  };
   /// The latest `most` that began in this time, oldest first.
-  std::vector<Event> events_in(Window window, std::size_t most, const EventFilter& filter = {}) const;
+  std::vector<Event> events_in(Window window, std::size_t most, const std::optional<EventFilter>& filter = {}) const;
   /// All that may have gone on at some moment of this time, oldest first.
   std::vector<Event> events_during(Window window) const;
   std::vector<Event> open_events() const;

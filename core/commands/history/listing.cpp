@@ -20,7 +20,6 @@ struct Selection {
   std::set<PortKey> nodes;
   std::set<PortKey> named_ports;
   std::vector<PortKey> ports;  ///< those, and the nodes' that have had a cable
-  std::set<std::string, std::less<>> serials;
 
   bool has(const PortKey& key) const { return named_ports.contains(key) || nodes.contains(history::node_of(key)); }
 };
@@ -46,6 +45,23 @@ Selection select_targets(Session& session, const history::Store& store, const mo
     }
   }
   return selection;
+}
+
+history::Store::EventFilter filter_for(const history::Store& store, const Selection& selection,
+                                       const std::optional<std::string>& cable) {
+  history::Store::EventFilter filter;
+  // What happens to a switch happens to its ports.
+  std::set<PortKey> owners;
+  for (const PortKey& key : selection.named_ports) owners.insert(history::node_of(key));
+  for (std::uint64_t id = 0; id < store.keys().size(); ++id) {
+    if (selection.has(store.keys()[id]) || owners.contains(store.keys()[id])) filter.port_ids.emplace_back(id);
+  }
+  if (cable && !trim(*cable).empty()) filter.serials.emplace_back(printable(trim(*cable)));
+  if (selection.named_ports.empty()) return filter;
+  for (const auto& [key, serial] : history::load_serials(store)) {
+    if (selection.named_ports.contains(key)) filter.serials.emplace_back(serial);
+  }
+  return filter;
 }
 
 std::string measure_text(Measure measure, double value) {
@@ -183,30 +199,16 @@ Result list_history(Session& session, const Arguments& arguments) {
   const model::Timestamp now = now_in(session, store.get());
   history::Window window = window_in(arguments, now, {now - (arguments.has("worsening") ? 7 * 24h : 24h), now});
   const model::Fabric atlas = named_atlas(session, *store);
-  Selection selection = select_targets(session, *store, atlas, arguments.words);
+  const Selection selection = select_targets(session, *store, atlas, arguments.words);
   const Selection* chosen = arguments.words.empty() && !arguments.has("cable") ? nullptr : &selection;
   if (arguments.has("rates")) return list_rates(*store, atlas, selection, window);
   if (arguments.has("worsening")) return list_worsening(*store, atlas, chosen, window);
 
-  if (const auto serial = arguments.option("cable")) selection.serials.insert(lowercase(trim(*serial)));
-  if (!selection.named_ports.empty()) {
-    for (const auto& [key, serial] : history::load_serials(*store)) {
-      if (selection.named_ports.contains(key)) selection.serials.insert(lowercase(serial));
-    }
-  }
-  const auto is_meant = [&](std::optional<history::PortId> at, std::optional<history::PortId> peer,
-                            std::string_view event, std::string_view serial) {
-    if (!at) return event == "gap" || event == "clock_step";
-    const PortKey& key = store->key_of(*at);
-    // What happens to a switch happens to its ports.
-    const auto is_its_node = [&](const PortKey& port) { return history::node_of(port) == key; };
-    return selection.has(key) || (peer && selection.has(store->key_of(*peer))) ||
-           (key.port == 0 && std::ranges::any_of(selection.named_ports, is_its_node)) ||
-           (!selection.serials.empty() && !serial.empty() && selection.serials.contains(lowercase(serial)));
-  };
   // After the clock was set back, what was recorded last lies in the future.
   const history::Window reach{window.since, arguments.has("until") ? window.until : model::Timestamp::max()};
-  auto events = store->events_in(reach, most + 1, chosen != nullptr ? history::Store::EventFilter(is_meant) : nullptr);
+  auto events = store->events_in(
+      reach, most + 1,
+      chosen != nullptr ? std::optional(filter_for(*store, selection, arguments.option("cable"))) : std::nullopt);
   Result result;
   if (events.size() > most) {
     events.erase(events.begin());
