@@ -22,9 +22,7 @@ using readings::Counters;
 using Subjects = std::vector<PortRef>;
 
 constexpr double mads_for_a_port = 3;
-/// With less, a small fabric would never have room for a sensor.
-constexpr double least_budget = 192;
-/// After so many rounds, a reading gets one subject's turn even if that does not fit.
+/// After so many rounds, a reading gets one subject's turn even if that does not fit, as on a very small fabric.
 constexpr unsigned longest_wait = 60;
 
 /// The fresh rows, and the old ones of every other subject.
@@ -72,13 +70,12 @@ class Observer {
   bool read_changes(Effort effort) {
     fabric_.unread.clear();
     fabric_.doubtful_routes.clear();
-    budget_ = effort == Effort::look
-                  ? std::numeric_limits<double>::infinity()
-                  : std::max(least_budget, mads_for_a_port * static_cast<double>(linked_ports().size()));
+    budget_ = effort == Effort::look ? std::numeric_limits<double>::infinity()
+                                     : mads_for_a_port * static_cast<double>(linked_ports().size());
     if (!are_links_unchanged()) sweep();
     read_managers();
     read_counters();
-    take_turn(readings::reading_named(BitErrors::topic.name()), left());
+    take_turn(readings::reading_named(BitErrors::topic.name()), left() - cost_of_port_maps());
     follow_up();
     if (effort == Effort::round) take_slow_turns();
     return has_swept_;
@@ -123,8 +120,11 @@ class Observer {
 
   /// Returns how many of the subjects have this reading, or may have it.
   std::size_t read(const model::Topic& topic, std::span<const PortRef> subjects, bool is_brief = false) {
-    collect::Scope scope{
-        .only = std::map<NodeId, std::set<PortNumber>>(), .memories = &state_.memories, .is_brief = is_brief};
+    // A glance has a module's serial number and state for one MAD.
+    collect::Scope scope{.only = std::map<NodeId, std::set<PortNumber>>(),
+                         .detail = {readings::Depth::glance},
+                         .memories = &state_.memories,
+                         .is_brief = is_brief};
     for (const PortRef at : subjects) (*scope.only)[at.node].insert(at.port);
     const auto old = fabric_.readings[topic];
     std::vector<model::Unread> unread = std::exchange(fabric_.unread, {});
@@ -155,9 +155,18 @@ class Observer {
     return all;
   }
 
+  /// A port that has never had a link or a module. Its PortInfo tells when that changes.
+  bool is_spare(PortRef at) const {
+    const model::Port& port = fabric_.port(at);
+    return port.info && !wire::has_link(*port.info) && !state_.cables.contains(fabric_.key(at)) &&
+           !state_.serials.contains(fabric_.key(at));
+  }
+
   void take_turn(const Reading& reading, double allowance) {
     const std::string name = to_string(reading.topic);
-    const Subjects subjects = next_in_turn(name, subjects_of(reading), allowance);
+    Subjects all = subjects_of(reading);
+    if (state_.round && reading.is_of_ports()) std::erase_if(all, [this](PortRef at) { return is_spare(at); });
+    const Subjects subjects = next_in_turn(name, std::move(all), allowance);
     if (subjects.empty()) return;
     const std::uint64_t start = sent();
     const std::size_t count = read(reading.topic, subjects);
@@ -181,6 +190,19 @@ class Observer {
       const double cost = turn_of(slow[place]).cost;
       take_turn(*slow[place], std::max(share, cost <= (place == 0 ? left() : room) ? cost : 0));
     }
+  }
+
+  /// A new process must learn again how each switch's registers number its ports.
+  double cost_of_port_maps() const {
+    constexpr double mads_for_a_map = 4;
+    double cost = 0;
+    for (NodeId id = 0; id < fabric_.nodes.size(); ++id) {
+      const auto memory =
+          fabric_.nodes[id].is_switch() ? state_.memories.find(fabric_.key({id})) : state_.memories.end();
+      if (memory != state_.memories.end() && memory->second.identity && !memory->second.shared.has_value())
+        cost += mads_for_a_map;
+    }
+    return cost;
   }
 
   /// The MADs that are left once every port's bit errors have been paid for.
@@ -305,7 +327,8 @@ class Observer {
       std::erase_if(subjects, [&](PortRef at) {
         if (reading->is_of_ports() ? !ports.contains(at) : !nodes.contains(at.node)) return true;
         const bool is_known = row_with<void>(known, fabric_.key(at)) != nullptr;
-        return is_known && !reading->is_of_ports() && reading->pace == Reading::Pace::now_and_then;
+        return is_known && !reading->is_of_ports() && reading->pace == Reading::Pace::now_and_then &&
+               reading->topic != readings::Uptime::topic;
       });
       if (!subjects.empty() && !is_read_each_round(*reading)) read(reading->topic, subjects);
     }
