@@ -42,6 +42,8 @@ target_link_libraries(directed_agent PRIVATE ${CMAKE_DL_LIBS})
 enable_language(C)
 add_library(mad_tap MODULE support/mad_tap.c)
 target_link_libraries(mad_tap PRIVATE ${CMAKE_DL_LIBS})
+add_library(judge_data MODULE support/judge_data.c)
+target_link_libraries(judge_data PRIVATE ${CMAKE_DL_LIBS})
 
 add_executable(multicast_join support/multicast_join.cpp)
 target_link_libraries(multicast_join PRIVATE PkgConfig::ibmad)

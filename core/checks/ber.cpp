@@ -19,6 +19,7 @@ struct Receiver {
   std::optional<Fec> fec;
   std::optional<bool> is_optical;
   bool is_7nm = false;
+  bool ran_faster = false;  ///< for a part of the time that was counted
 };
 
 /// Quantum-2, Quantum-3, ConnectX-7, ConnectX-8 and BlueField-3 make fewer errors at the older speeds.
@@ -27,9 +28,17 @@ bool has_7nm_serdes(const model::Node& node) {
   return std::ranges::count(device_ids, node.device_id.value_or(0)) > 0;
 }
 
-Receiver receiver_at(const model::Fabric& fabric, model::PortRef at) {
-  Receiver receiver{.speed = rate_of(fabric, {at, fabric.port(at).peer.value_or(at)}).speed,
-                    .is_7nm = has_7nm_serdes(fabric.nodes[at.node])};
+/// Whether more bits were counted than this rate carries in that time.
+bool exceeds_rate(const readings::BitErrors& counted, const wire::Rate& rate) {
+  constexpr double with_overhead = 1.1e9;
+  const auto gbps = data_gbps(rate);
+  return gbps && static_cast<double>(counted.received_bits) > *gbps * with_overhead * (counted.seconds + 1);
+}
+
+Receiver receiver_at(const model::Fabric& fabric, model::PortRef at, const readings::BitErrors& counted) {
+  const wire::Rate rate = rate_of(fabric, {at, fabric.port(at).peer.value_or(at)});
+  Receiver receiver{
+      .speed = rate.speed, .is_7nm = has_7nm_serdes(fabric.nodes[at.node]), .ran_faster = exceeds_rate(counted, rate)};
   if (const auto* state = model::row_at<readings::LinkState>(fabric, at)) receiver.fec = state->fec;
   const auto* plugged = model::row_at<readings::Module>(fabric, at);
   if (plugged != nullptr && plugged->medium) receiver.is_optical = plugged->medium == readings::Module::Medium::optical;
@@ -67,7 +76,11 @@ std::optional<double> site_limit(const Receiver& receiver, std::span<const BerRu
 
 std::array<std::optional<double>, 3> limits_for(const Receiver& receiver, std::span<const BerRule> rules,
                                                 bool is_strict) {
+  constexpr double raw_level_of_pam4 = 1e-5;
   auto limits = error_levels(receiver, is_strict);
+  // The raw errors of a healthy link at HDR are far above the limit of the EDR that it has fallen back to.
+  if (auto& raw = limits.at(static_cast<std::size_t>(BerKind::raw)); raw && receiver.ran_faster)
+    raw = raw_level_of_pam4;
   for (std::size_t kind = 0; kind < limits.size(); ++kind) {
     // A warning starts at half the level of an error.
     if (limits[kind]) *limits[kind] /= 2;
@@ -99,7 +112,7 @@ std::optional<BerJudgement> judge_ber(const model::Fabric& fabric, const Options
   const auto* before = earlier_row<readings::BitErrors>(fabric, options, at);
   BerJudgement judged{before != nullptr ? growth_between(*before, *now) : *now};
   judged.rates = {raw_ber(judged.counted), effective_ber(judged.counted), symbol_ber(judged.counted)};
-  judged.limits = limits_for(receiver_at(fabric, at), options.ber_rules, in_doubt == InDoubt::strict);
+  judged.limits = limits_for(receiver_at(fabric, at, judged.counted), options.ber_rules, in_doubt == InDoubt::strict);
   for (std::size_t kind = 0; kind < judged.rates.size(); ++kind) {
     const double excess = excess_of(judged, kind);
     if (excess <= judged.excess) continue;

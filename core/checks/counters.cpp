@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "base/text.h"
+#include "checks/ber.h"
 #include "checks/error_causes.h"
 #include "checks/restarts.h"
 #include "checks/thresholds.h"
@@ -82,7 +83,7 @@ class CounterJudge {
     if (value.count <= options_.thresholds[i].value_or(std::min(most, most_in_all))) return;
     std::string text = fmt::format("rose by {}{}", value.saturated ? "at least " : "", value.count);
     if (growth.seconds > 0) {
-      text += fmt::format(" in {} ({:.3g}/s)", span_of_time(growth.seconds),
+      text += fmt::format(" in {} ({:.3g}/s)", rough_time(growth.seconds),
                           static_cast<double>(value.count) / growth.seconds);
     }
     add(at, i, text, true, verdict, value.count > most ? verdict.high : verdict.slow);
@@ -108,7 +109,7 @@ class CounterJudge {
     if (!is_high && count <= most_in_all) return;
     std::string text = fmt::format("is {}", count);
     if (uptime != nullptr) {
-      text += fmt::format(" in the {} since it started", span_of_time(uptime->seconds));
+      text += fmt::format(" in the {} since it started", rough_time(uptime->seconds));
     } else if (options_.baseline != nullptr) {
       text += " in all";
     }

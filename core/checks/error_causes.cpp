@@ -15,6 +15,8 @@ struct DetailWords {
 constexpr std::string_view congestion_hint =
     "look for congestion with `ib top`, and for a slow link or host behind this port";
 constexpr std::string_view cable_hint = "clean, reseat or replace the cable";
+constexpr std::string_view flap_hint =
+    "unless a node was restarted that often, the link flaps: reseat or replace the cable";
 constexpr std::string_view routes_hint =
     "the switch had no way to forward them: look at the routes, and for LIDs that have gone";
 
@@ -32,9 +34,10 @@ constexpr std::array<DetailWords, wire::detail_counters.size()> detail_words{{
     {"routed back the way they came", routes_hint},
 }};
 
+}  // namespace
+
 std::string_view usual_hint(std::string_view counter) {
-  if (counter == "link_downed")
-    return "unless a node was restarted that often, the link flaps: reseat or replace the cable";
+  if (counter == "link_downed") return flap_hint;
   if (counter == "rcv_remote_physical_errors")
     return "the packets were damaged earlier on: look for a link with receive errors";
   if (counter == "rcv_switch_relay_errors") return routes_hint;
@@ -46,7 +49,7 @@ std::string_view usual_hint(std::string_view counter) {
   return cable_hint;
 }
 
-}  // namespace
+bool blames_cable(std::string_view hint) { return hint.starts_with(cable_hint) || hint.starts_with(flap_hint); }
 
 ErrorCauses causes_of(std::size_t counter, const readings::ErrorDetails* before, const readings::ErrorDetails* now) {
   const std::string_view name = wire::counters()[counter].name;

@@ -12,4 +12,9 @@ struct ErrorCauses {
 /// What lies behind an error counter, by the details that were counted after `before`. Either may be null.
 ErrorCauses causes_of(std::size_t counter, const readings::ErrorDetails* before, const readings::ErrorDetails* now);
 
+/// The hint for a counter whose causes are not known.
+std::string_view usual_hint(std::string_view counter);
+/// Whether a finding's hint starts with one of those here that lay the fault on the cable.
+bool blames_cable(std::string_view hint);
+
 }  // namespace ibsh::checks

@@ -145,7 +145,7 @@ std::pair<std::string, std::string> outcome_of(readings::DownCause cause) {
     case command: return {"a command took it down, which is no fault", "see that both ends enable a common rate"};
     case unplugged: return {"the cable was unplugged", "plug it in at both ends"};
     case module: return {"its module failed", "reseat the module; then swap it"};
-    case link_layer: return {"the peer stopped taking packets", "look at the peer's driver and firmware"};
+    case link_layer: return {"its firmware took it down", "look at `ib sensors`, and at the far end's driver and log"};
     case none: return {};
     default: return {"a fault took it down", ""};
   }
@@ -217,7 +217,8 @@ LinkVerdict down_verdict(const model::Fabric& fabric, PortRef at) {
     return verdict;
   }
   if (plugged != nullptr && state_of(*plugged) == "empty") {
-    verdict.conclusion = cause == DownCause::unplugged ? "the cable was unplugged" : "its cage is empty";
+    if (cause == DownCause::unplugged) return verdict;
+    verdict.conclusion = "its cage is empty";
     verdict.action = "plug a cable in, if one belongs there";
     return verdict;
   }

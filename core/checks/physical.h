@@ -14,6 +14,10 @@ std::set<model::PortRef> suspect_ports(const model::Fabric& fabric, const Option
 /// A sentence on the linked ports whose devices do not tell their bit errors or modules; empty if all do.
 std::string unexamined_ports_in(const model::Fabric& fabric);
 
+/// Makes one finding of all that a cable's module, bit errors, drops and counters show. It comes after silencing, so
+/// that a known fault hides no new one.
+void fold_bad_cables(const model::Fabric& fabric, const Options& options, std::vector<Finding>& findings);
+
 /// Adds to a finding at a port without a link what the device says of the reason.
 void add_down_reason(const model::Fabric& fabric, Finding& finding);
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/text.h"
+#include "checks/ber.h"
 #include "model/traits.h"
 #include "readings/uptime.h"
 
@@ -17,14 +18,6 @@ std::uint64_t rise_of(const std::optional<readings::CounterGrowth>& growth, std:
 }
 
 }  // namespace
-
-std::string span_of_time(double seconds) {
-  constexpr double hour = 3600;
-  if (seconds < 600) return fmt::format("{:.3g} s", seconds);
-  if (seconds < 3 * hour) return fmt::format("{:.0f} min", seconds / 60);
-  return seconds < 72 * hour ? fmt::format("{:.0f} h", seconds / hour)
-                             : fmt::format("{:.0f} days", seconds / hour / 24);
-}
 
 Period::Period(const model::Fabric& fabric, const Options& options)
     : fabric_(fabric), baseline_(options.baseline), earlier_(options.baseline) {
@@ -76,7 +69,7 @@ Finding Period::restart_finding(NodeId id) const {
   const model::Node& node = fabric_.nodes[id];
   const auto* uptime = model::row_at<readings::Uptime>(fabric_, {id});
   Finding finding{node.is_switch() ? Severity::warning : Severity::info, "restarted", id};
-  finding.message = uptime != nullptr ? fmt::format("restarted {} ago", span_of_time(uptime->seconds))
+  finding.message = uptime != nullptr ? fmt::format("restarted {} ago", rough_time(uptime->seconds))
                                       : "has restarted, by the counters of its links";
   finding.hint = node.is_switch() ? "unless somebody meant it, look at its power and temperature, and in its log"
                                   : "unless somebody meant it, look in the host's log";

@@ -6,9 +6,6 @@
 
 namespace ibsh::checks {
 
-/// "40 s", "25 min", "12 h" or "30 days".
-std::string span_of_time(double seconds);
-
 /// What ports counted since `options.baseline`, and the nodes that have restarted since.
 class Period {
  public:

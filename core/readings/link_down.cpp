@@ -56,6 +56,7 @@ constexpr auto known_reasons = [] {
       {38, "reset", command, "the port was reset"},
       {39, "retransmission_policy", signal, "the firmware dropped it for its retransmissions"},
       {40, "forced", command, "the hardware forced it down on request"},
+      {41, "device_hot", link_layer, "the device was too hot"},
       {43, "too_many_recoveries", signal, "it had to recover too often"},
       {44, "containment", link_layer, "the firmware took it down to contain a fault"},
       {45, "bandwidth_lost", signal, "it lost too much bandwidth"},

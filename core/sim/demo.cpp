@@ -53,6 +53,13 @@ model::Fabric fat_tree() {
   return fabric;
 }
 
+/// The link has never run faster, nor dropped.
+void limit_from_the_start(Network& network, PortRef at, std::string_view rate) {
+  network.limit_cable(at, wire::parse_rate(rate));
+  for (const PortRef end : {at, *network.across(at)})
+    network.device(end.node).board.environment.physical.ports.erase(end.port);
+}
+
 /// Both ends of a cable agree on what crossed it.
 void plant_traffic(Network& network) {
   constexpr std::uint64_t units_per_packet = 512;
@@ -81,8 +88,8 @@ std::unique_ptr<Simulator> make_demo() {
   const auto at = [&](std::string_view name, PortNumber port) {
     return PortRef{model::find_named(network.topology(), name).front().node, port};
   };
-  network.limit_cable(at("leaf2", 5), wire::parse_rate("2x"));
-  network.limit_cable(at("leaf3", 2), wire::parse_rate("EDR"));
+  limit_from_the_start(network, at("leaf2", 5), "2x");
+  limit_from_the_start(network, at("leaf3", 2), "EDR");
   // IPoIB's broadcast group, and a small one.
   std::vector<PortRef> hosts;
   for (unsigned host = 1; host <= leaves * hosts_per_leaf; ++host) hosts.push_back(at(fmt::format("host{}", host), 1));

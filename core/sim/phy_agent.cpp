@@ -105,6 +105,15 @@ LinkDownPage link_down_page(const readings::LinkDown& row) {
   return page;
 }
 
+IbCountersGroup ib_counters_group(const DevicePort& port) {
+  const auto count = [&](std::string_view name, unsigned bits) {
+    return std::min<std::uint64_t>(port.counters[counter_index(name)], all_ones(bits));
+  };
+  return {.symbol_errors = static_cast<std::uint16_t>(count("symbol_errors", 16)),
+          .link_error_recovery = static_cast<std::uint8_t>(count("link_error_recovery", 8)),
+          .link_downed = static_cast<std::uint8_t>(count("link_downed", 8))};
+}
+
 template <class Page>
 RegisterStatus reply_with_page(const RegisterAccess& access, Page page) {
   page.head = access.request<PageHead>();
@@ -125,6 +134,7 @@ RegisterStatus answer_ppcnt(Device& device, PortNumber port, const RegisterAcces
                                              .link_downs = physics.downs->link_downs.value_or(UINT32_MAX),
                                              .recoveries = physics.downs->recoveries.value_or(UINT32_MAX)});
   }
+  if (group == IbCountersGroup::selector.group) return reply_with_page(access, ib_counters_group(device.ports[port]));
   if (group != FecBins::selector.group) return RegisterStatus::bad_parameter;
   FecBins page{};
   if (const auto histogram = histogram_at(device, port, access.now))

@@ -44,6 +44,16 @@ struct Pmaos {
   std::uint8_t state;
 };
 
+/// The group of PPCNT that repeats PortCounters.
+struct IbCountersGroup {
+  static constexpr PageHead selector{.group = 0x20};
+  PageHead head;
+  Be16 symbol_errors;
+  std::uint8_t link_error_recovery;
+  std::uint8_t link_downed;
+};
+static_assert(is_layout<IbCountersGroup, 12>);
+
 /// PPAOS and PMPT, which are zero unless the port or its module sends test patterns.
 constexpr std::array<std::uint16_t, 2> test_mode_registers{0x5040, 0x5064};
 

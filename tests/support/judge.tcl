@@ -11,11 +11,15 @@ append helpers [list set ::judge_folder $judge_folder] {
         if {$program eq "mstreg"} {
             lappend args -a $::judge_folder/root/usr/share/mstflint/prm_dbs/switch/ext/register_access_table.adb
         }
+        # mstlink has no such option.
+        set own_data [expr {$program ne "mstlink" ? {} : [list LD_PRELOAD=$::env(IBSH_BUILD)/tests/libjudge_data.so \
+            JUDGE_DATA=$::judge_folder/root/usr/share/mstflint]}]
         set dir [exec mktemp -d]
         exec mkfifo $dir/requests $dir/replies
         # The shell holds both FIFOs open, so the requests end when the program does, even if it never sent one.
         set client [open [list | env MAD_OUT=$dir/requests MAD_IN=$dir/replies sh -c \
-            {exec 7>"$MAD_OUT" 8<"$MAD_IN"; "$@" >"$0" 2>&1 </dev/null; echo $?} $dir/log $::judge_folder/bin/$program {*}$args]]
+            {exec 7>"$MAD_OUT" 8<"$MAD_IN"; "$@" >"$0" 2>&1 </dev/null; echo $?} $dir/log \
+            env {*}$own_data $::judge_folder/bin/$program {*}$args]]
         set requests [open $dir/requests r]
         set replies [open $dir/replies w]
         set ::judge_mads {}

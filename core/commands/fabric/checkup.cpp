@@ -1,6 +1,7 @@
 #include "commands/fabric/checkup.h"
 
 #include "base/text.h"
+#include "checks/physical.h"
 #include "checks/scope.h"
 #include "checks/silence.h"
 #include "commands/fabric/finding_rows.h"
@@ -154,6 +155,7 @@ Checkup run_checkup(Session& session, const Arguments& arguments, std::span<cons
   checkup.other_gaps = std::ranges::any_of(plan.options.skipped, tells_of_gaps) ? problems_in(fabric)
                                                                                 : gaps_among(fabric, checkup.findings);
   checkup.caveats = caveats_on(fabric, plan.options, plan.silence.apply(fabric, checkup.findings));
+  checks::fold_bad_cables(fabric, plan.options, checkup.findings);
   if (asks_history && plan.baseline) checkup.caveats.push_back(caveat_on_baseline(*plan.baseline, fabric));
   checkup.problems = take_unlisted(fabric, plan.unlisted, checkup.findings);
   std::erase_if(checkup.other_gaps, [&](const Problem& gap) { return std::ranges::count(checkup.problems, gap) > 0; });

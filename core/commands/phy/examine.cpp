@@ -3,15 +3,24 @@
 #include "checks/physical.h"
 #include "checks/thresholds.h"
 #include "collect/collector.h"
+#include "commands/history/past.h"
 #include "commands/source.h"
 #include "readings/bit_errors.h"
 #include "readings/module.h"
 
 namespace ibsh::commands {
+namespace {
+
+bool names_a_past_fabric(const Arguments& arguments) {
+  return arguments.has(from_option.name) || arguments.has(at_option.name);
+}
+
+}  // namespace
 
 readings::Detail detail_in(Session& session, const Arguments& arguments, readings::Depth depth) {
   if (!arguments.has(flags_option.name)) return {depth};
-  if (arguments.has(from_option.name)) fail(ErrorKind::usage, "-flags reads the modules, so it does not go with -from");
+  if (names_a_past_fabric(arguments))
+    fail(ErrorKind::usage, "-flags reads the modules, so it does not go with -from or -at");
   session.require_writable();
   return {depth, true};
 }
@@ -30,7 +39,7 @@ void examine_ports(Session& session, model::Fabric& fabric, const std::set<model
 
 void examine_suspects(Session& session, const Arguments& arguments, model::Fabric& fabric,
                       const checks::Options& options) {
-  if (arguments.has(from_option.name)) return;
+  if (names_a_past_fabric(arguments)) return;
   const std::set<model::PortRef> ports = checks::suspect_ports(fabric, options);
   model::Topics topics = checks::topics_of_suspects();
   // The flags that were read may be gone now.

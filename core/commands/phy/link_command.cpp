@@ -10,6 +10,7 @@
 #include "readings/counters.h"
 #include "readings/link_down.h"
 #include "readings/module.h"
+#include "readings/uptime.h"
 
 namespace ibsh::commands {
 namespace {
@@ -51,7 +52,10 @@ Survey read_link(Session& session, const Arguments& arguments) {
          {readings::BitErrors::topic, readings::FecHistogram::topic, readings::Counters::topic})
       link.topics.erase(topic);
   }
-  examine_ports(session, link.fabric, {link.ports.begin(), link.ports.end()}, link.topics, detail);
+  // `check` judges totals by the devices' age, and the verdict must agree with it.
+  model::Topics topics = link.topics;
+  topics.insert(readings::Uptime::topic);
+  examine_ports(session, link.fabric, {link.ports.begin(), link.ports.end()}, topics, detail);
   return link;
 }
 
