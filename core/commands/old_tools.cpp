@@ -37,7 +37,7 @@ constexpr auto old_tools = std::to_array<OldTool>({
     {"ibfindnodesusing", "routes whatif -down TARGET"},
     {"saquery", "sa RECORD,groups"},
     {"vendstat", "get generalinfo TARGET"},
-    {"mlxlink mstlink", "cable TARGET/PORT,counters TARGET/PORT"},
+    {"mlxlink mstlink", "link TARGET/PORT,phy"},
     {"mlxcables", "cable TARGET"},
     {"mlxreg mstreg", "reg read TARGET REGISTER"},
     {"mcra mstmcra", "cr read TARGET ADDRESS"},

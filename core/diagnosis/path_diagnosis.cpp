@@ -7,7 +7,9 @@
 #include "model/lid_owners.h"
 #include "model/planes.h"
 #include "readings/adaptive_routing.h"
+#include "readings/bit_errors.h"
 #include "readings/counters.h"
+#include "readings/module.h"
 #include "routing/ends.h"
 #include "wire/mtu.h"
 
@@ -40,6 +42,7 @@ class PathDiagnosis {
     back_ = follow(trip_.ends[1], trip_.ends[0]);
     ports_ = ports_on(fabric_, paths_);
     read_counters_at(live, fabric_, ports_);
+    read_physical_at(live, fabric_, ports_);
     ports_.insert(trip_.ends.begin(), trip_.ends.end());
     if (live) read_filters(*live, fabric_, trip_);
     partitions_ = judge_partitions(fabric_, trip_, reasons_);
@@ -140,7 +143,8 @@ class PathDiagnosis {
     keep_only(fabric_, readings::Counters::topic, ports_);
     checks::Findings findings;
     for (const auto check : {checks::check_addresses, checks::check_planes, checks::check_mtus,
-                             checks::check_lane_counts, checks::check_rates, checks::check_counters})
+                             checks::check_lane_counts, checks::check_modules, checks::check_bit_errors,
+                             checks::check_flaps, checks::check_rates, checks::check_counters})
       check(fabric_, {}, findings);
     const model::Planes planes(fabric_);
     const auto is_on_the_way = [&](const std::optional<checks::Place>& place) {
@@ -165,14 +169,23 @@ class PathDiagnosis {
     if (checks::lacks_sm(fabric_))
       reasons_.push_back(
           {Verdict::degraded, "no_sm", "no master SM answers, so new connections cannot look up their path"});
-    std::vector<std::string> unread;
+    note_unknown("counters", [this](PortRef at) { return model::row_at<readings::Counters>(fabric_, at) == nullptr; });
+    const model::Coverage errors(fabric_, readings::BitErrors::topic);
+    const model::Coverage modules(fabric_, readings::Module::topic);
+    note_unknown("bit errors or modules", [&](PortRef at) {
+      return errors.status_of(at) == model::Status::unanswered || modules.status_of(at) == model::Status::unanswered;
+    });
+  }
+
+  void note_unknown(std::string_view what, const std::function<bool(PortRef)>& is_unknown) {
+    std::vector<std::string> labels;
     for (const PortRef at : ports_) {
-      if (at.port != 0 && model::row_at<readings::Counters>(fabric_, at) == nullptr)
-        unread.push_back(fabric_.label(at));
+      if (at.port != 0 && is_unknown(at)) labels.push_back(fabric_.label(at));
     }
-    std::ranges::sort(unread);
-    if (!unread.empty())
-      reasons_.push_back({Verdict::unknown, "incomplete", "the counters are unknown at " + checks::some_of(unread)});
+    std::ranges::sort(labels);
+    if (!labels.empty())
+      reasons_.push_back(
+          {Verdict::unknown, "incomplete", fmt::format("the {} are unknown at {}", what, checks::some_of(labels))});
   }
 
   std::optional<model::Link> narrowest_link() const {

@@ -1,13 +1,28 @@
 #include "diagnosis/path_reads.h"
 
+#include "checks/physical.h"
 #include "collect/collector.h"
 #include "collect/tables.h"
+#include "readings/bit_errors.h"
 #include "readings/counters.h"
+#include "readings/module.h"
 
 namespace ibsh::diagnosis {
 
 using model::PortRef;
 using model::Topic;
+
+namespace {
+
+std::map<model::NodeId, std::set<PortNumber>> by_node(const std::set<PortRef>& ports) {
+  std::map<model::NodeId, std::set<PortNumber>> numbers;
+  for (const PortRef at : ports) {
+    if (at.port != 0) numbers[at.node].insert(at.port);
+  }
+  return numbers;
+}
+
+}  // namespace
 
 void read_entries(const std::optional<LiveFabric>& live, model::Fabric& fabric, std::span<const Lid> lids) {
   if (!live || !live->reads_tables || lids.empty()) return;
@@ -34,12 +49,17 @@ std::vector<Problem> gaps_at(const model::Fabric& fabric, const std::set<PortRef
 }
 
 void read_counters_at(const std::optional<LiveFabric>& live, model::Fabric& fabric, const std::set<PortRef>& ports) {
+  if (live) collect::collect(live->engine, fabric, {readings::Counters::topic}, live->now(), {.only = by_node(ports)});
+}
+
+void read_physical_at(const std::optional<LiveFabric>& live, model::Fabric& fabric, const std::set<PortRef>& ports) {
   if (!live) return;
-  std::map<model::NodeId, std::set<PortNumber>> only;
-  for (const PortRef at : ports) {
-    if (at.port != 0) only[at.node].insert(at.port);
-  }
-  collect::collect(live->engine, fabric, {readings::Counters::topic}, live->now(), {.only = only});
+  collect::collect(live->engine, fabric, {readings::BitErrors::topic, readings::Module::topic}, live->now(),
+                   {.only = by_node(ports), .detail = {readings::Depth::glance}});
+  const std::set<PortRef> suspects = checks::suspect_ports(fabric, {});
+  if (suspects.empty()) return;
+  collect::collect(live->engine, fabric, checks::topics_of_suspects(), live->now(),
+                   {.only = by_node(suspects), .detail = {readings::Depth::full}, .keeps_the_rest = true});
 }
 
 }  // namespace ibsh::diagnosis

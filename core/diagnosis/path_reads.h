@@ -29,4 +29,8 @@ std::vector<Problem> gaps_at(const model::Fabric& fabric, const std::set<model::
 void read_counters_at(const std::optional<LiveFabric>& live, model::Fabric& fabric,
                       const std::set<model::PortRef>& ports);
 
+/// Likewise their bit errors and modules, and all that there is of those that look wrong.
+void read_physical_at(const std::optional<LiveFabric>& live, model::Fabric& fabric,
+                      const std::set<model::PortRef>& ports);
+
 }  // namespace ibsh::diagnosis

@@ -96,11 +96,11 @@ std::optional<bool> take_date(TimeScanner& in, std::tm& fields) {
   }
   if (in.rest.size() < 5 || (in.rest[4] != '-' && in.rest[4] != '/') || in.rest[1] == ':') return false;
   const std::string_view separator = in.rest.substr(4, 1);
-  const auto year = in.take_number(4, 4, 2200);
-  const auto month = in.take(separator) ? in.take_number(1, 2, 12) : std::nullopt;
-  const auto day = in.take(separator) ? in.take_number(1, 2, 31) : std::nullopt;
-  if (!year || !month || !day || *year < 1971 || !(std::chrono::year(*year) / *month / *day).ok()) return std::nullopt;
-  std::tie(fields.tm_year, fields.tm_mon, fields.tm_mday) = std::tuple(*year - 1900, *month - 1, *day);
+  const int year = in.take_number(4, 4, 2200).value_or(0);
+  const int month = in.take(separator) ? in.take_number(1, 2, 12).value_or(0) : 0;
+  const int day = in.take(separator) ? in.take_number(1, 2, 31).value_or(0) : 0;
+  if (year < 1971 || !(std::chrono::year(year) / month / day).ok()) return std::nullopt;
+  std::tie(fields.tm_year, fields.tm_mon, fields.tm_mday) = std::tuple(year - 1900, month - 1, day);
   return true;
 }
 

@@ -47,7 +47,9 @@ std::string hint_for(const Suspect& suspect, const Event& event, const model::Fa
   if (event.cause == "command" || event.cause == "peer_command") return "find out who changed this port";
   if (event.cause == "unplugged" || event.kind == EventKind::link_moved) return "find out who worked on this cable";
   if (event.cause == "unresponsive") return "see whether the node behind this port hangs";
-  return fmt::format("`ib link {{{}}}` tells which end to clean, reseat or replace", place);
+  const bool needs_braces = place.find_first_of(" ;[$\"\\") != std::string_view::npos;
+  return fmt::format("`ib link {}{}{}` tells which end to clean, reseat or replace", needs_braces ? "{" : "", place,
+                     needs_braces ? "}" : "");
 }
 
 class Ranker {

@@ -136,7 +136,8 @@ void add_module(EndColumn& column, const Module* found) {
 
 void add_drops(EndColumn& column, const model::Fabric& fabric, PortRef at) {
   const auto* found = model::row_at<readings::LinkDown>(fabric, at);
-  const readings::LinkDown downs = found != nullptr ? *found : readings::LinkDown();
+  static const readings::LinkDown unknown{};
+  const readings::LinkDown& downs = found != nullptr ? *found : unknown;
   std::string counts = downs.link_downs ? counted(*downs.link_downs, "drop") : "";
   if (downs.link_downs && downs.recoveries) counts += fmt::format(", {} recovered", *downs.recoveries);
   column.add("link", counts);

@@ -117,7 +117,8 @@ std::vector<PhyRow> judge_ports(const Survey& chosen, const checks::Options& opt
 std::pair<Record, Record> phy_records(const model::Fabric& fabric, const PhyRow& row) {
   const auto* state = model::row_at<LinkState>(fabric, row.at);
   const auto* found = model::row_at<LinkDown>(fabric, row.at);
-  const LinkDown downs = found != nullptr ? *found : LinkDown();
+  static const LinkDown unknown{};
+  const LinkDown& downs = found != nullptr ? *found : unknown;
   const auto* errors = model::row_at<BitErrors>(fabric, row.at);
   const auto since_clear = errors != nullptr ? errors->seconds : downs.seconds;
   const Value fec = state != nullptr ? name_of(state->fec) : Value();
@@ -127,11 +128,11 @@ std::pair<Record, Record> phy_records(const model::Fabric& fabric, const PhyRow&
   List bounds;
   for (std::size_t kind = 0; kind < checks::ber_names.size(); ++kind) {
     const std::string name(checks::ber_names.at(kind));
-    const auto ber = row.judged ? row.judged->rates.at(kind) : std::nullopt;
-    whole.push_back({name, ber ? Value(ber->rate) : Value()});
+    const readings::Ber* ber = row.judged && row.judged->rates.at(kind) ? &*row.judged->rates.at(kind) : nullptr;
+    whole.push_back({name, ber != nullptr ? Value(ber->rate) : Value()});
     brief.push_back({name.substr(0, name.find('_')),
-                     ber ? Value((ber->is_bound() ? "<" : "") + checks::short_rate(ber->rate)) : Value()});
-    if (ber && ber->is_bound()) bounds.emplace_back(name);
+                     ber != nullptr ? Value((ber->is_bound() ? "<" : "") + checks::short_rate(ber->rate)) : Value()});
+    if (ber != nullptr && ber->is_bound()) bounds.emplace_back(name);
   }
   whole.insert(whole.end(), {{"bounds", std::move(bounds)},
                              {"seconds", row.judged ? Value(row.judged->counted.seconds) : Value()},

@@ -49,7 +49,7 @@ std::optional<Fabric> preview_restarts(Session& session, std::span<const Guid> n
       session.monitor().warn(
           fmt::format("while {} restarts: {}", fabric.nodes[id].name, diagnosis::outage_in_brief(fabric, {id, {}})));
     if (ids.size() <= most_shown) return;
-    session.monitor().warn(fmt::format("{} more restart too, one at a time; `ib routes whatif -down` shows each",
+    session.monitor().warn(fmt::format("the restarts of {} more are not previewed; `ib routes whatif -down` shows each",
                                        ids.size() - most_shown));
   });
 }
