@@ -175,6 +175,8 @@ TEST_P(Burn, NeverClaimsMoreThanTheChipHoldsAndASecondRunCompletes) {
   for (; !HasFailure(); ++step) {
     SCOPED_TRACE(fmt::format("at step {}", step));
     power_on(retries);
+    // A board's environment points into its own session, and the first one has gone.
+    start.environment = board(target).environment;
     board(target) = start;
     trigger() = sim::Trigger{step, is_lasting};
     const bool has_succeeded = run_and_judge();
