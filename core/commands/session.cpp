@@ -130,6 +130,7 @@ const model::Fabric& Session::sweep() {
     transport::require_link(port);
   }
   fabric_ = std::move(fabric);
+  has_command_swept_ = true;
   labels_ = std::make_shared<model::PanelNames>(*fabric_);
   if (loaded_labels_) loaded_labels_->learn(*fabric_);
   current_until_ = engine_->now() + sweep_lifetime;

@@ -38,7 +38,7 @@ void require_no_cage(const Fabric& fabric, const std::string& word) {
 
 std::vector<NamedTarget> expand_word(Session& session, const std::string& word, Purpose purpose,
                                      std::vector<Problem>& problems) {
-  const Fabric& fabric = session.current_fabric();
+  const Fabric& fabric = purpose == Purpose::change ? session.command_sweep() : session.current_fabric();
   const model::Selection selection = model::select(fabric, word);
   if (purpose == Purpose::change) {
     model::require_all_found(fabric, selection);

@@ -193,11 +193,12 @@ std::optional<Error> failure_of(const Jobs& jobs) {
 }  // namespace
 
 std::vector<Endpoint> firmware_targets(Session& session, const Arguments& arguments) {
-  session.sweep();
+  // Each call needs a sweep of its own. It is left to the look-up, which first asks the last one for namesakes.
+  session.start_command();
   std::vector<Problem> none;
   std::vector<Endpoint> targets =
       named_endpoints(session, std::span(arguments.words).subspan(1), Purpose::change, none);
-  const model::Fabric& fabric = *session.last_fabric();
+  const model::Fabric& fabric = session.command_sweep();
   const model::LidOwners owners(fabric);
   for (Endpoint& target : targets) {
     // Vendor MADs go by LID, and the routes may turn to its other owner at any moment.
