@@ -5,6 +5,7 @@
 #include <sys/time.h>
 
 #include <cerrno>
+#include <cstdio>
 #include <filesystem>
 
 #include "base/error.h"
@@ -125,6 +126,16 @@ void refuse_other_content(const std::string& path) {
   pcap_close(earlier);
 }
 
+/// Ctrl-C breaks off a write to a full pipe. None of so short a record has gone then, and stdio has dropped it.
+bool dump_whole(pcap_dumper_t* dumper, const pcap_pkthdr& header, const Frame& frame) {
+  for (;;) {
+    pcap_dump(reinterpret_cast<u_char*>(dumper), &header, bytes_of(frame).data());
+    if (pcap_dump_flush(dumper) == 0) return true;
+    if (errno != EINTR) return false;
+    std::clearerr(pcap_dump_file(dumper));
+  }
+}
+
 class Tap : public Transport {
  public:
   Tap(Capture& capture, std::unique_ptr<Transport> inner) : capture_(capture), inner_(std::move(inner)) {}
@@ -176,8 +187,7 @@ void Capture::record(Lid source, const Address& destination, std::span<const std
   pcap_pkthdr header{{}, sizeof(Frame), sizeof(Frame)};
   gettimeofday(&header.ts, nullptr);
   const Frame frame{make_erf_header(header.ts), make_packet(source, destination, load<Mad>(mad))};
-  pcap_dump(reinterpret_cast<u_char*>(dumper_.get()), &header, bytes_of(frame).data());
-  if (pcap_dump_flush(dumper_.get()) == 0) {
+  if (dump_whole(dumper_.get(), header, frame)) {
     constexpr std::size_t record_header_size = 16;
     whole_size_ = std::max<std::uintmax_t>(whole_size_, sizeof(pcap_file_header)) + record_header_size + sizeof(Frame);
     return;
