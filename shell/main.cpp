@@ -172,6 +172,8 @@ int run(const Options& options, const char* program, Console& console) {
   }
   evaluator.run(tcl::make_text(options.code ? "namespace unknown ::ibsh::unknown_in_typed_code"
                                             : "namespace unknown ::ibsh::unknown_in_script"));
+  // Input without a command would have that result printed.
+  Tcl_ResetResult(interp);
   if (options.code) return exit_status(evaluator.run_and_print(tcl::make_text(*options.code)), exit_script_error);
   const Ending ending = is_script ? evaluator.run_file(operands[0]) : run_standard_input(evaluator);
   return exit_status(ending == Ending::complete ? evaluator.write("") : ending, exit_script_error);

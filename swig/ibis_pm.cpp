@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "mgmt/pma.h"
 #include "swig/ibis_session.h"
+#include "swig/unseen_problems.h"
 
 namespace ibsh::tcl {
 namespace {
@@ -57,6 +58,10 @@ std::vector<PmaPort> targets(Context& context, std::uint32_t count, const LidLis
   return result;
 }
 
+std::string describe_failure(const PmaPort& at, const Reply& reply, CounterSet set) {
+  return fmt::format("LID {} port {}: {}", at.lid.value, at.port, reply.describe(to_string(set)));
+}
+
 std::vector<Reply> ask_all(Context& context, const std::vector<PmaPort>& ports, CounterSet set,
                            decltype(&mgmt::read_counters) make_request) {
   engine::Engine& engine = bound_engine(context);
@@ -64,9 +69,7 @@ std::vector<Reply> ask_all(Context& context, const std::vector<PmaPort>& ports, 
   for (std::size_t i = 0; i < ports.size(); ++i) {
     engine.submit(make_request(ports[i], set, selection), [&, i](const Reply& reply) {
       replies[i] = reply;
-      if (!reply.ok())
-        log_failure(context, fmt::format("LID {} port {}: {}", ports[i].lid.value, ports[i].port,
-                                         reply.describe(to_string(set))));
+      if (!reply.ok()) log_failure(context, describe_failure(ports[i], reply, set));
     });
   }
   engine.run("asking for counters");
@@ -95,7 +98,13 @@ std::string element(const Reply& reply, CounterSet set) {
 
 std::string read(Context& context, const std::vector<PmaPort>& ports, CounterSet set) {
   std::string text;
-  for (const Reply& reply : ask_all(context, ports, set, mgmt::read_counters)) text += element(reply, set);
+  std::vector<Problem> missed;
+  const std::vector<Reply> replies = ask_all(context, ports, set, mgmt::read_counters);
+  for (std::size_t i = 0; i < replies.size(); ++i) {
+    text += element(replies[i], set);
+    if (!replies[i].ok()) missed.push_back({.message = describe_failure(ports[i], replies[i], set)});
+  }
+  note_target_errors(std::move(missed), context.session->problems());
   return text;
 }
 

@@ -37,4 +37,10 @@ std::optional<std::string> UnseenProblems::describe() const {
                      join(std::vector(questions.begin(), questions.end()), " and "), join(missed, "; "));
 }
 
+void note_target_errors(std::vector<Problem> missed, std::vector<Problem>& last_problems) {
+  if (missed.empty()) return;
+  UnseenProblems::of_process().add({"a command of ibis", "ib problems"}, missed);
+  last_problems = std::move(missed);
+}
+
 }  // namespace ibsh::tcl

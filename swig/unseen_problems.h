@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "base/problem.h"
 
@@ -28,5 +29,8 @@ class UnseenProblems {
  private:
   std::map<std::string, Source> sources_;  ///< by the problem's description
 };
+
+/// For the TARGET_ERRORs in a result of ibis, which raise nothing: `ib problems` then lists them from `last_problems`.
+void note_target_errors(std::vector<Problem> missed, std::vector<Problem>& last_problems);
 
 }  // namespace ibsh::tcl

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "engine/task.h"
 #include "swig/ibis_session.h"
+#include "swig/unseen_problems.h"
 
 namespace ibsh::tcl {
 
@@ -66,7 +67,9 @@ const VendorCall& VendorCall::require_any() const {
 
 std::string VendorCall::list(const Show& show, std::string_view silence) const {
   std::string text;
+  std::vector<Problem> missed;
   for (const Target& target : targets_) {
+    if (!target.reply.ok()) missed.push_back({.message = target.trouble});
     if (target.reply.ok()) {
       text += show(target.reply) + ' ';
     } else if (target.reply.outcome == engine::Outcome::bad_status) {
@@ -75,6 +78,7 @@ std::string VendorCall::list(const Show& show, std::string_view silence) const {
       text += fmt::format("{{TARGET_ERROR : {}}} ", silence);
     }
   }
+  note_target_errors(std::move(missed), context_.session->problems());
   return text;
 }
 
