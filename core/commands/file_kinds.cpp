@@ -54,7 +54,7 @@ bool has_text(const std::string& path, std::string_view mark) {
   return finder.is_found();
 }
 
-bool has_incomplete_table(const std::string& path) { return has_text(path, "\n# incomplete"); }
+bool is_marked_incomplete(const std::string& path) { return has_text(path, "\n# incomplete"); }
 
 /// "Mar 04 09:15:00 0x01 -> text", to which ibis itself adds microseconds and a thread.
 bool is_ibis_log(const std::string& path) {
@@ -74,13 +74,15 @@ const FileKind topology_file{
     "topology file", [](const std::string& path) { return opens_with(path, "#", "# Topology file: generated"); },
     is_partial_fabric};
 const FileKind graph_file{"graph of a fabric",
-                          [](const std::string& path) { return opens_with(path, "graph fabric {"); }};
-const FileKind slurm_file{"topology.conf by ibsh", [](const std::string& path) {
-                            return opens_with(path, "# For TopologyPlugin=topology/tree. Written by ibsh.");
-                          }};
+                          [](const std::string& path) { return opens_with(path, "graph fabric {"); },
+                          is_marked_incomplete};
+const FileKind slurm_file{
+    "topology.conf by ibsh",
+    [](const std::string& path) { return opens_with(path, "# For TopologyPlugin=topology/tree. Written by ibsh."); },
+    is_marked_incomplete};
 const FileKind table_file{"dump of forwarding tables",
                           [](const std::string& path) { return opens_with(path, "Unicast lids ["); },
-                          has_incomplete_table};
+                          is_marked_incomplete};
 const FileKind metrics_file{"file of ibsh's metrics",
                             [](const std::string& path) { return opens_with(path, "# HELP ibsh_"); }};
 const FileKind report_file{"fabric report", [](const std::string& path) {

@@ -42,13 +42,20 @@ void check_destination(const Session& session, const Arguments& arguments, const
   const OutputFile trial(session, arguments, path, kind);
 }
 
+/// Graphviz and Slurm both skip this line. By it, a later export knows that it loses nothing.
+std::string marked_if_partial(std::string text, const model::Fabric& fabric) {
+  if (!problems_in(fabric).empty()) text += "# incomplete: part of the fabric was not read, so nodes may be missing\n";
+  return text;
+}
+
 Result export_for_slurm(Session& session, const Arguments& arguments, const model::Fabric& fabric) {
   report::SlurmTopology topology = report::to_slurm(fabric);
   if (topology.adapters_left_out > 0) {
     session.warn_once(fmt::format("left out {} whose description names no host of its own",
                                   counted(topology.adapters_left_out, "adapter")));
   }
-  return deliver(session, arguments, slurm_file, std::move(topology.text), problems_in(fabric));
+  return deliver(session, arguments, slurm_file, marked_if_partial(std::move(topology.text), fabric),
+                 problems_in(fabric));
 }
 
 Result export_fabric(Session& session, const Arguments& arguments) {
@@ -64,7 +71,8 @@ Result export_fabric(Session& session, const Arguments& arguments) {
   fabric.unread.clear();
   if (kind == "slurm") return export_for_slurm(session, arguments, fabric);
   return deliver(session, arguments, file_kind,
-                 kind == "dot" ? report::to_dot(fabric) : report::to_ibnetdiscover(fabric), problems_in(fabric));
+                 kind == "dot" ? marked_if_partial(report::to_dot(fabric), fabric) : report::to_ibnetdiscover(fabric),
+                 problems_in(fabric));
 }
 
 /// The metrics of one source. If it fails they say so, for a file left as it was would go on looking healthy.

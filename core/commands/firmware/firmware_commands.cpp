@@ -193,7 +193,8 @@ std::vector<Command> firmware_commands() {
        with_storage_options({{"method", "sector|i2c|mfba", "FILE holds raw bytes, to be read this way"}}),
        "Compare what devices hold with an image or a backup",
        "An image is compared with the one that the device would boot next: byte for byte, or by version where the "
-       "flash is secured or the image encrypted.",
+       "flash is secured or the image encrypted. Of a zip or folder, each device is compared with the image that "
+       "`ib fw burn` would give it.",
        "ib fw backup old.bak leaf4 -method i2c -size 4K -force; ib fw verify old.bak leaf4",
        verify_firmware},
       {"fw backup",

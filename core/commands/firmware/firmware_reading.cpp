@@ -1,11 +1,11 @@
 #include "commands/firmware/firmware_reading.h"
 
-#include <filesystem>
-
 #include "base/text.h"
 #include "commands/firmware/firmware_options.h"
+#include "commands/output_file.h"
 #include "commands/vendor_device.h"
 #include "firmware/verification.h"
+#include "mgmt/identity.h"
 
 namespace ibsh::commands {
 namespace {
@@ -44,10 +44,20 @@ Task<> note_backup(Crew& crew, const Endpoint& endpoint, const Stretch& stretch,
   backup = co_await read_backup(crew, endpoint, stretch);
 }
 
-Result compare_all(Session& session, const Arguments& arguments, const Comparer& compare) {
-  Result result;
-  const auto endpoints =
-      named_endpoints(session, std::span(arguments.words).subspan(1), Purpose::read, result.problems);
+struct Devices {
+  std::vector<Endpoint> endpoints;
+  std::vector<Problem> problems;
+};
+
+Devices devices_in(Session& session, const Arguments& arguments) {
+  Devices devices;
+  devices.endpoints = named_endpoints(session, std::span(arguments.words).subspan(1), Purpose::read, devices.problems);
+  return devices;
+}
+
+Result compare_all(Session& session, const Devices& devices, const Comparer& compare) {
+  Result result{.problems = devices.problems};
+  const std::vector<Endpoint>& endpoints = devices.endpoints;
   Crew crew(session.engine(), session.monitor());
   crew.start_progress("reading");
   std::vector<Comparison> comparisons(endpoints.size());
@@ -75,13 +85,37 @@ Result compare_all(Session& session, const Arguments& arguments, const Comparer&
 }
 
 Result verify_image(Session& session, const Arguments& arguments, const firmware::ImageFile& file) {
-  return compare_all(session, arguments,
+  return compare_all(session, devices_in(session, arguments),
                      [&](Crew& crew, const Endpoint& endpoint) { return compare_image(crew, endpoint, file); });
+}
+
+Task<Verdict> compare_own_image(Crew& crew, const Endpoint& endpoint,
+                                const std::map<std::string, firmware::ImageFile>& images) {
+  const mgmt::Identity identity = co_await mgmt::read_identity(crew.engine(), endpoint.lid);
+  const auto file = images.find(identity.psid);
+  if (file == images.end()) fail(ErrorKind::refused, "there is no image for its PSID, {}", quote(identity.psid));
+  co_return co_await compare_image(crew, endpoint, file->second);
+}
+
+Result verify_collection(Session& session, const Arguments& arguments) {
+  if (storage_in(arguments)) fail(ErrorKind::usage, "a raw method compares one file's bytes, not a zip or a folder");
+  const Devices devices = devices_in(session, arguments);
+  std::vector<engine::Request> requests;
+  requests.reserve(devices.endpoints.size());
+  for (const Endpoint& endpoint : devices.endpoints) requests.push_back(mgmt::read_general_info(endpoint.lid));
+  engine::Engine& engine = session.engine();
+  std::set<std::string> psids;
+  for (const engine::Reply& reply : run_one(engine, ask_all(engine, requests), "checking the targets")) {
+    if (reply.ok()) psids.insert(mgmt::identity_in(reply.attribute<wire::GeneralInfo>()).psid);
+  }
+  const auto images = firmware::choose_images(arguments.words[0], session.monitor(), psids);
+  return compare_all(session, devices,
+                     [&](Crew& crew, const Endpoint& endpoint) { return compare_own_image(crew, endpoint, images); });
 }
 
 Result verify_bytes(Session& session, const Arguments& arguments, Stretch stretch, const Content& expected) {
   stretch.size = expected.size();
-  return compare_all(session, arguments, [&](Crew& crew, const Endpoint& endpoint) {
+  return compare_all(session, devices_in(session, arguments), [&](Crew& crew, const Endpoint& endpoint) {
     return compare_bytes(crew, endpoint, stretch, expected);
   });
 }
@@ -99,11 +133,8 @@ Result back_up_firmware(Session& session, const Arguments& arguments) {
   }
   if (!stretch.size && choice.geometry.method != Method::mfba)
     fail(ErrorKind::usage, "with this method a device does not tell how much it holds: add -size");
-  std::error_code left_to_the_write;
-  if (std::filesystem::exists(path, left_to_the_write) && !arguments.has("force"))
-    fail(ErrorKind::refused, "{} exists. Add -force to replace it", quote(path));
-  // Opened first, so that a bad path costs no minutes of reading.
-  AtomicFile file(path);
+  // Opened first, so that a bad path costs no minutes of reading. An older backup may be the only sound one.
+  AtomicFile file(replaceable(session, arguments, path, plain_bytes));
   const Endpoint endpoint = endpoint_of(session, locate(session, arguments.words[1], Purpose::read));
   Crew crew(session.engine(), session.monitor());
   crew.start_progress("reading " + endpoint.name);
@@ -116,9 +147,7 @@ Result back_up_firmware(Session& session, const Arguments& arguments) {
 
 Result verify_firmware(Session& session, const Arguments& arguments) {
   const std::string& path = arguments.words[0];
-  if (firmware::is_collection(path))
-    fail(ErrorKind::usage,
-         "`ib fw verify` takes one image; `ib fw burn -dry-run` tells who runs those of a zip or folder");
+  if (firmware::is_collection(path)) return verify_collection(session, arguments);
   Content expected = read_firmware_file(path);
   if (firmware::is_backup(expected)) {
     if (std::ranges::any_of(arguments.options, [](const auto& option) {
