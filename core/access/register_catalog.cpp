@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "wire/firmware_registers.h"
+#include "wire/inventory_registers.h"
 #include "wire/module_registers.h"
 #include "wire/product_register.h"
 #include "wire/sensor_registers.h"
@@ -45,6 +46,27 @@ std::vector<Register> device_registers() {
   };
 }
 
+std::vector<Register> inventory_registers() {
+  const BitSpan system_guid = span_of(&Spzr::system_guid);
+  const BitSpan node_guid = span_of(&Spzr::node_guid);
+  return {
+      described<Mgpir>("how many cages and gearboxes there are",
+                       {{"slot_index", part(span_of(&Mgpir::slot_and_device_type), 0, 4), Role::index},
+                        {"num_of_devices", span_of(&Mgpir::devices)},
+                        {"num_of_slots", span_of(&Mgpir::slots)},
+                        {"num_of_modules", span_of(&Mgpir::modules)}}),
+      described<Msci>("a CPLD's version", {{"index", part(span_of(&Msci::index), 4, 4), Role::index},
+                                           {"version", span_of(&Msci::version)}}),
+      described<Spzr>("a switch's GUIDs and description",
+                      {{"swid", span_of(&Spzr::partition), Role::index},
+                       {"system_image_guid_h", part(system_guid, 0, 32)},
+                       {"system_image_guid_l", part(system_guid, 32, 32)},
+                       {"node_guid_h", part(node_guid, 0, 32)},
+                       {"node_guid_l", part(node_guid, 32, 32)},
+                       {"node_description", span_of(&Spzr::description), Role::text}}),
+  };
+}
+
 std::vector<Register> sensor_registers() {
   return {
       described<Mtcap>("how many temperature sensors there are",
@@ -56,7 +78,8 @@ std::vector<Register> sensor_registers() {
                        {"temperature_threshold_hi", span_of(&Mtmp::high_threshold), Role::setting},
                        {"temperature_threshold_lo", span_of(&Mtmp::low_threshold), Role::setting}}),
       described<Mfcr>("which tachometers there are",
-                      {{"tacho_active", part(span_of(&Mfcr::active_tachometers), 6, 10)}}),
+                      {{"tacho_active", part(span_of(&Mfcr::active_tachometers), 6, 10)},
+                       {"tacho_active_msb", part(span_of(&Mfcr::active_tachometers), 0, 6)}}),
       described<Mfsl>("a fan's limits", {{"tacho", part(span_of(&Mfsl::tachometer), 4, 4), Role::index},
                                          {"tach_min", span_of(&Mfsl::least_rpm), Role::setting}}),
       described<Mfsm>("a fan's speed",
@@ -129,7 +152,7 @@ RegisterField Register::field(std::string_view word, RegisterField::Role otherwi
 const std::vector<Register>& known_registers() {
   static const std::vector<Register> registers = [] {
     std::vector<Register> all;
-    for (const auto group : {device_registers, sensor_registers, module_registers})
+    for (const auto group : {device_registers, inventory_registers, sensor_registers, module_registers})
       std::ranges::move(group(), std::back_inserter(all));
     return all;
   }();

@@ -56,6 +56,14 @@ proc lab::contents {path} {
     try {read $file} finally {close $file}
 }
 
+# The fields that a dump of mlxreg has for a register. None if it was not asked for, or refused.
+proc lab::mlxreg_fields {text register} {
+    set start [string first "--reg_name $register --get" $text]
+    if {$start < 0} return
+    set part [string range $text $start [string first COMMAND ${text}COMMAND $start]]
+    concat {*}[lmap {- name value} [regexp -all -inline -line {^(\S+) +\| (0x\w+)} $part] {list $name $value}]
+}
+
 proc lab::await {path text {count 1}} {
     set deadline [expr {[clock seconds] + 200}]
     while {![file exists $path] || [regexp -all ***=$text [contents $path]] < $count} {
