@@ -54,6 +54,17 @@ Task<> survey_flash(Storage& flash, const Target& target, FlashSurvey& survey) {
   survey.device_data = co_await find_device_data(flash, survey.next);
 }
 
+/// The only change that mstflint holds to be failsafe is that between halves of 4 and of 8 MiB.
+void require_same_halves(unsigned log2_held, unsigned log2_wanted) {
+  constexpr unsigned log2_4_mib = 22;
+  if (log2_held == log2_wanted ||
+      (std::min(log2_held, log2_wanted) == log2_4_mib && std::max(log2_held, log2_wanted) == log2_4_mib + 1))
+    return;
+  fail(ErrorKind::refused,
+       "its flash has halves of 2^{} bytes, but the image is made for 2^{}, so no direct burn is failsafe", log2_held,
+       log2_wanted);
+}
+
 /// The whole sectors that the image will take.
 Extent choose_half(const image::Image& image, const FlashSurvey& survey, const Storage& flash, unsigned pointer_shift) {
   constexpr unsigned least_log2 = 16;
@@ -64,6 +75,7 @@ Extent choose_half(const image::Image& image, const FlashSurvey& survey, const S
   if (image.log2_slot_size < least_log2 || image.log2_slot_size > most_log2 ||
       image.log2_slot_size + pointer_shift >= 32)
     fail(ErrorKind::refused, "the image is not made for a flash of two halves");
+  require_same_halves(survey.kept.log2_slot_size, image.log2_slot_size);
   const std::size_t half = std::size_t{1} << image.log2_slot_size;
   const std::size_t sector = flash.erase_size();
   const Extent place{survey.kept.place.offset >= half ? 0 : half, (image.boot_size + sector - 1) / sector * sector};

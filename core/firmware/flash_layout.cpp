@@ -52,6 +52,14 @@ std::vector<std::size_t> itoc_offsets(image::Format format, ByteSpan header) {
   return offsets;
 }
 
+Task<unsigned> read_log2_slot_size(Storage& flash, std::uint32_t start, image::Format format, ByteSpan header) {
+  using image::Fs4Pointers;
+  if (format == image::Format::fs3) co_return header[image::fs3_version_at + 1];
+  const std::size_t at = wire::load<Fs4Pointers>(header, Fs4Pointers::at).all[Fs4Pointers::tools_area].address & ~3U;
+  const Content area = co_await read_piece(flash, start + at, offsetof(image::ToolsArea, reserved1));
+  co_return wire::load<image::ToolsArea>(area).log2_slot_size.value();
+}
+
 }  // namespace
 
 void mend_magic(Content& start) {
@@ -78,6 +86,7 @@ Task<FlashImage> read_flash_image(Storage& flash, std::uint32_t start) {
     const auto entries = co_await read_toc(flash, start + itoc, image::itoc_signature);
     if (!entries) continue;
     FlashImage found{{start, itoc + (entries->size() + 2) * sizeof(TocEntry)}, *format};
+    found.log2_slot_size = co_await read_log2_slot_size(flash, start, *format, header);
     for (const TocEntry& entry : *entries) {
       if (format == image::Format::fs3 && entry.is_fs3_device_data()) {
         found.device_entries.push_back(entry);

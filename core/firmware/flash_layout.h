@@ -12,6 +12,7 @@ struct FlashImage {
   image::Extent place;
   image::Format format = image::Format::fs4;
   FirmwareVersion version;
+  unsigned log2_slot_size = 0;
   std::vector<image::TocEntry> device_entries;  ///< FS3 only
 };
 
