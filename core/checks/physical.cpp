@@ -33,14 +33,17 @@ std::vector<model::Link> cables_in(const model::Fabric& fabric) {
   return cables;
 }
 
-/// The ports that are neither linked nor disabled.
-std::vector<PortRef> waiting_ports(const model::Fabric& fabric) {
+bool is_disabled_at(const model::Fabric& fabric, PortRef at) {
+  return phys_state_of(*fabric.port(at).info) == wire::PhysState::disabled;
+}
+
+std::vector<PortRef> unlinked_ports(const model::Fabric& fabric) {
   std::vector<PortRef> ports;
   for (const model::NodeId id : fabric.nodes_in_order()) {
     for (unsigned number = 1; number <= fabric.nodes[id].port_count(); ++number) {
       const PortRef at{id, static_cast<PortNumber>(number)};
       const auto& info = fabric.port(at).info;
-      if (info && !has_link(*info) && phys_state_of(*info) != wire::PhysState::disabled) ports.push_back(at);
+      if (info && !has_link(*info)) ports.push_back(at);
     }
   }
   return ports;
@@ -82,12 +85,20 @@ void add_to_cable(const model::Fabric& fabric, std::optional<Finding>& finding, 
   finding->message += fmt::format("; at {}, {}", fabric.label(at), words);
 }
 
-void add_module_faults(const model::Fabric& fabric, PortRef at, std::optional<Finding>& finding) {
+/// A module in a port that is off may be dark, and have its lasers off too.
+bool is_about_light(readings::ModuleFault::Kind kind) {
+  using enum readings::ModuleFault::Kind;
+  return kind == low_light || kind == low_output || kind == bias || kind == flagged;
+}
+
+void add_module_faults(const model::Fabric& fabric, PortRef at, std::optional<Finding>& finding,
+                       bool is_off_on_purpose = false) {
   const auto* plugged = model::row_at<Module>(fabric, at);
   if (plugged == nullptr) return;
   std::vector<std::string> words;
   bool is_alarm = false;
   for (const readings::ModuleFault& fault : faults_of(*plugged)) {
+    if (is_off_on_purpose && is_about_light(fault.kind)) continue;
     words.push_back(fault.words);
     is_alarm |= fault.is_alarm;
   }
@@ -99,15 +110,18 @@ void add_module_faults(const model::Fabric& fabric, PortRef at, std::optional<Fi
 std::optional<Finding> waiting_module(const model::Fabric& fabric, const Options& options, PortRef at) {
   const auto* plugged = model::row_at<Module>(fabric, at);
   if (!has_module_fault(fabric, at) || shares_its_module(fabric, at, *plugged)) return std::nullopt;
-  // A port that has had a link is `port_down`'s, or was retired.
+  const bool is_disabled = is_disabled_at(fabric, at);
+  const bool reports_port_down = !options.skipped.contains("port_down");
+  if (reports_port_down && !is_disabled && has_lost_a_link(fabric, at)) return std::nullopt;
   const auto* downs = model::row_at<readings::LinkDown>(fabric, at);
-  const bool was_linked = has_lost_a_link(fabric, at) || (downs != nullptr && !explain(*downs).empty());
-  if (was_linked && !options.skipped.contains("port_down")) return std::nullopt;
+  const bool is_off = is_disabled || (reports_port_down && downs != nullptr && !explain(*downs).empty());
   std::optional<Finding> finding;
-  add_module_faults(fabric, at, finding);
+  add_module_faults(fabric, at, finding, is_off);
+  if (!finding) return std::nullopt;
   finding->severity = Severity::warning;
   finding->message = "has no link, and " + finding->message;
-  finding->hint = down_verdict(fabric, at).action + ". If the port is spare, `ib port disable` it";
+  finding->hint = is_off ? "take the module out, or swap it before the port is used again"
+                         : down_verdict(fabric, at).action + ". If the port is spare, `ib port disable` it";
   return finding;
 }
 
@@ -129,8 +143,9 @@ std::set<PortRef> suspect_ports(const model::Fabric& fabric, const Options& opti
         has_module_fault(fabric, link.a) || has_module_fault(fabric, link.b))
       ports.insert({link.a, link.b});
   }
-  for (const PortRef at : waiting_ports(fabric)) {
-    if (has_lost_a_link(fabric, at) || waiting_module(fabric, options, at)) ports.insert(at);
+  for (const PortRef at : unlinked_ports(fabric)) {
+    if ((has_lost_a_link(fabric, at) && !is_disabled_at(fabric, at)) || waiting_module(fabric, options, at))
+      ports.insert(at);
   }
   const model::Coverage errors(fabric, readings::BitErrors::topic);
   const model::Coverage modules(fabric, Module::topic);
@@ -215,7 +230,7 @@ void check_modules(const model::Fabric& fabric, const Options& options, Findings
     out.push_back(std::move(*finding));
   }
   Findings waiting;
-  for (const PortRef at : waiting_ports(fabric)) {
+  for (const PortRef at : unlinked_ports(fabric)) {
     if (auto finding = waiting_module(fabric, options, at)) waiting.push_back(std::move(*finding));
   }
   add_folded(fabric, std::move(waiting), "port", out);
