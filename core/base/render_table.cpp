@@ -168,11 +168,26 @@ std::string text_block(std::string_view text) {
   return out;
 }
 
+/// Tables one after another, each perhaps with a remark under it.
+std::string tables_in_turn(const List& parts, bool colour, std::size_t width) {
+  std::string out;
+  for (const Value& part : parts) {
+    if (const auto* remark = part.as<std::string>()) {
+      out += render_table(width == 0 ? *remark : wrap_lines(*remark, width));
+    } else {
+      out += (out.empty() ? "" : "\n") + render_table(part, colour, width);
+    }
+  }
+  return out;
+}
+
 }  // namespace
 
 std::string render_table(const Value& value, bool colour, std::size_t width) {
   if (value.is_unknown()) return {};
   if (is_rows(value)) return grid(*value.as<List>(), 0, colour, width);
+  if (const auto* parts = value.as<List>(); parts != nullptr && std::ranges::any_of(*parts, is_rows))
+    return tables_in_turn(*parts, colour, width);
   if (const auto* record = value.as<Record>()) return fields(*record, colour, width);
   if (const auto* text = value.as<std::string>()) return text->empty() ? "" : text_block(*text);
   const std::string line = cell_text(value, unknown_mark);

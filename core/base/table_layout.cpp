@@ -67,7 +67,7 @@ bool tells_of_faults(std::string_view key) {
 
 bool holds_sentences(const TableColumn& column) {
   const auto has_space = [](const std::string& cell) { return cell.find(' ') != std::string::npos; };
-  constexpr std::array keys{"message", "task", "reason", "notes", "evidence", "errors"};
+  constexpr std::array keys{"message", "task", "reason", "notes", "evidence", "errors", "hostlist"};
   if (std::ranges::count(keys, column.key) > 0) return !column.numeric;
   return column.width > narrowest_prose && !names_a_place(column.key) &&
          std::ranges::any_of(cells_below_heading(column), has_space);

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "checks/dead_ports.h"
 #include "model/names.h"
+#include "model/shape/joined_planes.h"
 #include "model/shape/misplaced_adapters.h"
 #include "model/shape/short_hosts.h"
 #include "model/shape/switch_names.h"
@@ -25,79 +26,98 @@ using model::PortRef;
 class PatternFindings {
  public:
   PatternFindings(const model::Fabric& fabric, const Options& options, Findings& out)
-      : fabric_(fabric),
-        options_(options),
-        shape_(shape_of(fabric)),
-        names_(distinct_switch_names(fabric)),
-        out_(out),
+      : joined_(fabric),
+        fabric_(joined_.fabric()),
+        shape_(shape_of(fabric_)),
+        names_(distinct_switch_names(fabric_)),
         dead_ports_(fabric, options, out) {}
 
   void add() && {
-    Findings thinner;
-    for (const auto& fault : find_uplink_faults(fabric_, shape_)) {
-      if (!explains_dead_ports(fault)) thinner.push_back(uplinks(fault));
-    }
-    Findings shorter;
-    for (const auto& host : find_short_hosts(fabric_, shape_)) {
-      if (!explains_dead_ports(host)) shorter.push_back(short_host(host));
-    }
-    for (const model::AbsentLeaf& absent : shape_.absent_leaves) {
-      Finding finding = absent_leaf(absent);
-      const std::size_t ports = options_.skipped.contains(finding.code) ? 0 : drop_dead_ports(absent);
-      if (ports > 0)
-        finding.message += fmt::format("; {} went down", counted(ports, absent.leaf ? "port" : "spine port"));
-      out_.push_back(std::move(finding));
-    }
-    for (const auto& stray : find_misplaced_adapters(fabric_, shape_)) out_.push_back(misplaced(stray));
-    std::ranges::move(shorter, std::back_inserter(out_));
-    std::ranges::move(thinner, std::back_inserter(out_));
+    join_ports_across_leaves();
+    // Each cause gets all its additions before any is moved.
+    std::vector<std::pair<Finding, Causes>> found;
+    for (const auto& host : find_short_hosts(fabric_, shape_)) found.emplace_back(short_host(host), causes_of(host));
+    for (const auto& fault : find_uplink_faults(fabric_, shape_)) found.emplace_back(uplinks(fault), causes_of(fault));
+    for (const auto& absent : shape_.absent_leaves) dead_ports_.add_effect(absent_leaf(absent), causes_of(absent));
+    for (const auto& stray : find_misplaced_adapters(fabric_, shape_)) dead_ports_.add_effect(misplaced(stray), {});
+    for (auto& [finding, causes] : found) dead_ports_.add_effect(std::move(finding), causes);
     dead_ports_.finish();
   }
 
  private:
+  using Causes = std::vector<DeadPortFindings::Cause>;
+
   static std::optional<Place> far_end(const model::MissingUplink& cable) {
     if (!cable.parent) return std::nullopt;
     return cable.parent_port ? Place({*cable.parent, *cable.parent_port}) : Place(*cable.parent);
   }
 
-  /// Whether each of its missing cables has a finding already.
-  bool explains_dead_ports(const model::UplinkFault& fault) {
-    if (!fault.overused.empty()) return false;
-    const std::string remark = fmt::format("{} has {}", names_.at(fault.node), loss(fault));
-    std::size_t explained = 0;
-    for (const model::MissingUplink& cable : fault.missing) {
-      if (cable.port && dead_ports_.explain({fault.node, *cable.port}, far_end(cable), remark)) ++explained;
-    }
-    return explained == fault.missing.size();
+  DeadPortFindings::Cause join_ports(std::span<const PortRef> ports, std::string_view far_end) {
+    std::vector<std::string> others;
+    for (const PortRef at : ports.subspan(1)) others.push_back(place(at));
+    return dead_ports_.join_ports(ports, fmt::format("likewise {}; all probably led to {}", some_of(others), far_end));
   }
 
-  bool explains_dead_ports(const model::ShortHost& entry) {
-    const model::Host& host = shape_.hosts[entry.host];
-    std::size_t explained = 0;
-    for (const auto& [adapter, leaf, port] : entry.missing) {
-      const std::string remark = fmt::format("by the pattern it led to {} {}", host.name, adapter);
-      if (port && dead_ports_.explain({*leaf, *port}, {}, remark)) ++explained;
+  /// The ports that went down on each of these leaves.
+  void join_ports_across(const std::vector<NodeId>& leaves, std::string_view far_end) {
+    for (const PortNumber number : dead_ports_.unexplained_on(leaves.front())) {
+      std::vector<PortRef> ports;
+      for (const NodeId id : leaves) {
+        if (std::ranges::count(dead_ports_.unexplained_on(id), number) == 0) break;
+        ports.push_back({id, number});
+      }
+      if (ports.size() == leaves.size()) join_ports(ports, far_end);
     }
-    return explained == entry.missing.size();
+  }
+
+  /// A spine has one port number on all leaves of its pod, and a host on all leaves of its unit.
+  void join_ports_across_leaves() {
+    constexpr std::size_t fewest_leaves = 3;
+    for (const model::Pod& pod : shape_.pods) {
+      if (pod.leaves.size() < fewest_leaves) continue;
+      const auto rail = shape_.rails.find(pod.leaves.front());
+      const bool is_one_unit =
+          rail != shape_.rails.end() && shape_.units[rail->second.unit].leaves().size() >= pod.leaves.size();
+      join_ports_across(pod.leaves, is_one_unit ? "one host or spine" : "one spine");
+    }
+    for (const model::Unit& unit : shape_.units) {
+      if (unit.has_matching_ports) join_ports_across(unit.leaves(), "one host");
+    }
+  }
+
+  Causes causes_of(const model::UplinkFault& fault) {
+    Causes causes;
+    if (!fault.overused.empty()) return causes;
+    for (const model::MissingUplink& cable : fault.missing)
+      causes.push_back(cable.port ? dead_ports_.explain({fault.node, *cable.port}, far_end(cable)) : std::nullopt);
+    return causes;
+  }
+
+  Causes causes_of(const model::ShortHost& entry) {
+    Causes causes;
+    for (const auto& [adapter, leaf, port] : entry.missing) {
+      const std::string remark = fmt::format("by the pattern it led to {} {}", shape_.hosts[entry.host].name, adapter);
+      causes.push_back(port ? dead_ports_.explain({*leaf, *port}, {}, remark) : std::nullopt);
+    }
+    return causes;
   }
 
   /// A leaf has the same port numbers on most of its spines.
-  std::size_t drop_dead_ports(const model::AbsentLeaf& absent) {
+  Causes causes_of(const model::AbsentLeaf& absent) {
     const auto holders =
         absent.leaf ? std::vector{*absent.leaf} : far_nodes(cables_of(fabric_, shape_.tiers, absent.beside.front()).up);
     model::Votes<PortNumber> numbers;
-    for (const NodeId id : holders) {
-      for (const PortNumber number : dead_ports_.unexplained_on(id)) numbers.add(number);
-    }
-    std::size_t dropped = 0;
+    std::vector<PortRef> ports;
     for (const NodeId id : holders) {
       for (const PortNumber number : dead_ports_.unexplained_on(id)) {
-        if (2 * numbers.of(number) <= holders.size()) continue;
-        dead_ports_.drop({id, number});
-        ++dropped;
+        numbers.add(number);
+        ports.push_back({id, number});
       }
     }
-    return dropped;
+    std::erase_if(ports, [&](PortRef at) { return 2 * numbers.of(at.port) <= holders.size(); });
+    if (ports.empty()) return {};
+    std::ranges::sort(ports, {}, [this](PortRef at) { return std::pair(names_.at(at.node), at.port); });
+    return {join_ports(ports, absent.leaf ? "the hosts of one unit" : "one leaf")};
   }
 
   /// "7 of 8 uplinks, 400 Gb/s (12%) lost"
@@ -113,7 +133,7 @@ class PatternFindings {
     return fmt::format("{}/{}", names_.at(at.node), port_label(fabric_.nodes[at.node], at.port));
   }
 
-  /// "ports 1/17/1, 1/17/2 to spine1; 1 to spine4"
+  /// "1/17/1, 1/17/2 to spine1; port 5 to spine2; 1 cable to spine4"
   std::string missing_cables(const model::UplinkFault& fault) const {
     std::vector<std::string> parts;
     for (auto first = fault.missing.begin(); first != fault.missing.end();) {
@@ -123,8 +143,10 @@ class PatternFindings {
       std::vector<std::string> ports;
       for (auto cable = first; cable != last && cable->port; ++cable)
         ports.push_back(port_label(fabric_.nodes[fault.node], *cable->port));
-      std::string part = ports.empty() ? counted(static_cast<std::size_t>(last - first), "cable")
-                                       : fmt::format("port{} {}", ports.size() > 1 ? "s" : "", join(ports, ", "));
+      std::string part = ports.empty() ? counted(static_cast<std::size_t>(last - first), "cable") : join(ports, ", ");
+      // A panel label needs no word to say what it is.
+      if (first->port && ports.front() == std::to_string(*first->port))
+        part.insert(0, ports.size() > 1 ? "ports " : "port ");
       parts.push_back(first->parent ? fmt::format("{} to {}", part, names_.at(*first->parent)) : part);
       first = last;
     }
@@ -190,8 +212,12 @@ class PatternFindings {
   }
 
   Finding absent_leaf(const model::AbsentLeaf& absent) const {
+    Finding finding{Severity::warning, "missing_adapter"};
     std::vector<std::string> hosts;
-    for (const std::size_t i : absent.hosts) hosts.push_back(shape_.hosts[i].name);
+    for (const std::size_t i : absent.hosts) {
+      hosts.push_back(shape_.hosts[i].name);
+      finding.further_places.emplace_back(shape_.hosts[i].cables.front().own.node);
+    }
     const std::string list = compress_hostlist(hosts);
     constexpr std::size_t longest_list = 48;
     const std::string lack =
@@ -199,29 +225,23 @@ class PatternFindings {
                     absent.adapters.empty() ? "an adapter" : join(absent.adapters, ", "),
                     list.size() <= longest_list ? list : fmt::format("{} to {}", hosts.front(), hosts.back()));
     if (absent.leaf) {
-      return {Severity::warning,
-              "missing_adapter",
-              *absent.leaf,
-              {},
-              "on this leaf, " + lack,
-              "look at its ports, and at the cables from these hosts"};
+      finding.at = *absent.leaf;
+      finding.message = "on this leaf, " + lack;
+      finding.hint = "look at its ports, and at the cables from these hosts";
+      return finding;
     }
     const std::string leaf = absent.likely_name.empty()
                                  ? fmt::format("a leaf beside {} is absent", names_.at(absent.beside.front()))
                                  : fmt::format("a leaf is absent, probably {}", absent.likely_name);
-    return {Severity::warning,
-            "missing_adapter",
-            {},
-            {},
-            fmt::format("{}; {}", leaf, lack),
-            "see whether that switch has power and uplinks"};
+    finding.message = fmt::format("{}; {}", leaf, lack);
+    finding.hint = "see whether that switch has power and uplinks";
+    return finding;
   }
 
+  const model::JoinedPlanes joined_;
   const model::Fabric& fabric_;
-  const Options& options_;
   model::Shape shape_;
   std::map<NodeId, std::string> names_;
-  Findings& out_;
   DeadPortFindings dead_ports_;
 };
 

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "base/text.h"
-#include "checks/family.h"
+#include "checks/dead_ports.h"
 #include "routing/switch_graph.h"
 
 namespace ibsh::checks {
@@ -15,7 +15,12 @@ using model::PortRef;
 
 class PlaneJudge {
  public:
-  explicit PlaneJudge(const model::Fabric& fabric) : fabric_(fabric), planes_(fabric) {
+  PlaneJudge(const model::Fabric& fabric, const Options& options, Findings& out)
+      : fabric_(fabric),
+        planes_(fabric),
+        is_wanted_(!options.skipped.contains("plane")),
+        out_(out),
+        dead_ports_(fabric, options, out) {
     for (const auto& chips : planes_.switches())
       most_chips_ = std::max<std::size_t>(most_chips_, plane_of_chip(fabric.nodes[chips.back()]));
     for (const auto& port : planes_.ports()) {
@@ -26,8 +31,10 @@ class PlaneJudge {
     }
   }
 
-  void run(Findings& out) && {
-    for (const auto& chips : planes_.switches()) judge_chips(chips, out);
+  void run() && {
+    if (planes_.ports().empty()) return;
+    join_dead_cables();
+    for (const auto& chips : planes_.switches()) judge_chips(chips, out_);
     for (const auto& port : planes_.ports()) {
       const std::vector<PortRef> cabled = cabled_among(port);
       if (cabled.empty() || report_strays(cabled)) continue;
@@ -39,8 +46,9 @@ class PlaneJudge {
     }
     for (Findings* alike : {&strays_, &down_}) {
       sort_by_place(fabric_, *alike);
-      add_folded(fabric_, std::move(*alike), "cable", out);
+      add_folded(fabric_, std::move(*alike), "cable", out_);
     }
+    dead_ports_.finish();
   }
 
  private:
@@ -57,6 +65,37 @@ class PlaneJudge {
     std::ranges::copy_if(ports, std::back_inserter(cabled),
                          [&](PortRef at) { return fabric_.port(at).peer.has_value(); });
     return cabled;
+  }
+
+  /// A pulled cable takes the same port on each chip, or on a switch of one chip, ports in a row.
+  void join_dead_cables() {
+    for (const auto& port : planes_.ports()) {
+      if (is_on_switch(port.front())) dead_ports_.join_planes(port);
+    }
+    for (model::NodeId id = 0; id < fabric_.nodes.size(); ++id) {
+      const model::Node& node = fabric_.nodes[id];
+      const auto is_plane_at = [&](PortNumber number) {
+        return node.ports[number].peer && is_plane(fabric_, {{id, number}, across({id, number})});
+      };
+      if (!node.is_switch() || plane_of_chip(node) != 0 || std::ranges::none_of(node.linked_ports(), is_plane_at))
+        continue;
+      std::vector<PortRef> row;
+      for (unsigned number = 1; number <= node.port_count(); ++number) {
+        row.push_back({id, static_cast<PortNumber>(number)});
+        if (row.size() == model::most_planes) dead_ports_.join_planes(std::exchange(row, {}));
+      }
+    }
+  }
+
+  /// Where a plane that is down would end, given a plane of its cable that is up.
+  std::optional<PortRef> far_end_of(PortRef down, PortRef up) const {
+    const PortRef peer = across(up);
+    for (const PortRef at : planes_.of(peer)) {
+      if (plane_at(at) == plane_at(down)) return at;
+    }
+    const int number = peer.port + plane_at(down) - plane_at(up);
+    const bool is_in_row = planes_.of(peer).empty() && number > 0 && number <= fabric_.nodes[peer.node].port_count();
+    return is_in_row ? std::optional(PortRef{peer.node, static_cast<PortNumber>(number)}) : std::nullopt;
   }
 
   /// A split cable takes two ports of one adapter.
@@ -130,7 +169,7 @@ class PlaneJudge {
           std::ranges::count(far, plane_at(at), [&](PortRef other) { return plane_at(other); }) > 0;
       if (has_far_chip && is_down(at)) down.push_back(at);
     }
-    report_down(down, cabled.size(), peer);
+    report_down(down, cabled.size(), cabled.front());
   }
 
   /// On a switch with all planes on one chip, only the adapter's like tell how many there should be.
@@ -150,26 +189,35 @@ class PlaneJudge {
           std::ranges::count(fabric_.gaps, across(cabled).node, [](const model::Gap& gap) { return gap.at.node; }) > 0;
       if (is_near && !each.peer && !may_be_hidden) down.push_back({cabled.node, static_cast<PortNumber>(number)});
     }
-    report_down(down, port.size(), across(cabled));
+    report_down(down, port.size(), cabled);
   }
 
   bool is_down(PortRef at) const {
     return !fabric_.port(at).peer && routing::passage_at(fabric_, at) == routing::Passage::dead;
   }
 
-  void report_down(std::span<const PortRef> down, std::size_t up, PortRef peer) {
-    if (down.empty()) return;
+  void report_down(std::span<const PortRef> down, std::size_t up, PortRef cabled) {
+    if (down.empty() || !is_wanted_) return;
     std::vector<std::string> numbers;
     for (const PortRef at : down) numbers.push_back(std::to_string(plane_at(at)));
     down_.push_back(
-        {Severity::warning, "plane", down.front(), Place(peer.node),
+        {Severity::warning, "plane", down.front(), Place(across(cabled).node),
          fmt::format("{} {} {} down, so the cable carries {} of its {} planes", down.size() > 1 ? "planes" : "plane",
                      join(numbers, ", "), down.size() > 1 ? "are" : "is", up, up + down.size()),
          "clean and reseat both ends of the cable, then swap it"});
+    for (const PortRef at : down) {
+      const auto near = dead_ports_.absorb(at);
+      const auto far_end = far_end_of(at, cabled);
+      const auto far = far_end ? dead_ports_.absorb(*far_end) : std::nullopt;
+      if (near || far) down_.back().effects.push_back(fmt::format("plane {} {}", plane_at(at), near ? *near : *far));
+    }
   }
 
   const model::Fabric& fabric_;
   const model::Planes planes_;
+  const bool is_wanted_;
+  Findings& out_;
+  DeadPortFindings dead_ports_;
   std::size_t most_chips_ = 0;
   std::map<Model, std::map<std::size_t, std::size_t>> adapters_by_planes_;
   std::array<int, 2> crossed_lead_{};  ///< crossed less straight links: to adapters, and between switches
@@ -180,8 +228,8 @@ class PlaneJudge {
 
 }  // namespace
 
-void check_planes(const model::Fabric& fabric, const Options& /*options*/, Findings& out) {
-  PlaneJudge(fabric).run(out);
+void check_planes(const model::Fabric& fabric, const Options& options, Findings& out) {
+  PlaneJudge(fabric, options, out).run();
 }
 
 }  // namespace ibsh::checks

@@ -2,9 +2,28 @@
 
 #include "base/hostlist.h"
 #include "checks/family.h"
+#include "model/shape/joined_planes.h"
+#include "model/shape/short_hosts.h"
 #include "model/traits.h"
 
 namespace ibsh::checks {
+namespace {
+
+/// The leaves on which the hosts of these adapters lack another, to which no link leads any more.
+std::vector<model::NodeId> leaves_lost_by(const model::Fabric& fabric, const std::set<model::NodeId>& adapters) {
+  const model::JoinedPlanes joined(fabric);
+  const model::Shape shape = shape_of(joined.fabric());
+  std::vector<model::NodeId> leaves;
+  for (const model::ShortHost& entry : find_short_hosts(joined.fabric(), shape)) {
+    if (!adapters.contains(shape.hosts[entry.host].cables.front().own.node)) continue;
+    for (const model::MissingAdapter& missing : entry.missing) {
+      if (missing.leaf) leaves.push_back(*missing.leaf);
+    }
+  }
+  return leaves;
+}
+
+}  // namespace
 
 Scope::Scope(const model::Fabric& fabric, std::span<const model::Match> targets) : fabric_(fabric) {
   std::set<model::NodeId> leaves;
@@ -19,6 +38,7 @@ Scope::Scope(const model::Fabric& fabric, std::span<const model::Match> targets)
       if (!node.is_switch() && peer && fabric.nodes[peer->node].is_switch()) leaves.insert(peer->node);
     }
   }
+  if (!leaves.empty()) std::ranges::copy(leaves_lost_by(fabric, nodes_), std::inserter(leaves, leaves.end()));
   for (const model::NodeId id : leaves) add_leaf(id);
 }
 

@@ -99,7 +99,8 @@ std::string ber_section(const model::Fabric& fabric, std::span<const checks::Lin
       R"(<section id="ber"><div class="bar"><h2>Bit errors</h2><p class="note">{} of {} above the limit{}</p></div>)"
       R"(<div class="scroll"><svg viewBox="0 0 {} {}" aria-label="Each link's bit error rate against its limit">{})"
       R"(<path class="dots" d="{}"/>{}</svg></div><p class="note">A dot is a link, placed by whichever rate, at either )"
-      R"(end, is highest against its own limit. Click one above the line for its details.</p></section>)",
+      R"(end, is highest against its own limit. <span class="how">Click one above the line for its details.)"
+      "</span></p></section>",
       bad, counted(links.size(), "link"), unknown > 0 ? fmt::format("; {} more not examined", unknown) : "",
       BerPlot::width, BerPlot::height, plot.axes(), dots, outliers);
 }

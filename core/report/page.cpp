@@ -8,6 +8,7 @@
 #include "base/cells.h"
 #include "base/text.h"
 #include "model/names.h"
+#include "model/shape/joined_planes.h"
 #include "model/traits.h"
 #include "page_parts.h"
 #include "readings/counters.h"
@@ -171,6 +172,19 @@ std::string work_section(const List& work) {
                      headings, table_body(rows));
 }
 
+std::vector<Finding> at_first_planes(const model::JoinedPlanes& joined, std::span<const Finding> findings) {
+  std::vector<Finding> moved(findings.begin(), findings.end());
+  for (Finding& finding : moved) {
+    for (auto* end : {&finding.at, &finding.peer}) {
+      if (!*end) continue;
+      const checks::Place at = **end;
+      *end = at.port.value_or(0) != 0 ? checks::Place(joined.port_of({at.node, *at.port}))
+                                      : checks::Place(joined.node_of(at.node));
+    }
+  }
+  return moved;
+}
+
 struct Verdict {
   std::string style;
   std::string text;
@@ -194,8 +208,9 @@ Verdict verdict_on(const Fabric& fabric, std::span<const Finding> findings, std:
 
 std::string to_html(Fabric fabric, std::span<const Finding> findings, const PageParts& parts) {
   // Hosts are known by their names, so this comes before those change.
-  const model::Shape shape = shape_of(fabric);
-  const auto uplink_faults = find_uplink_faults(fabric, shape);
+  const model::JoinedPlanes joined(fabric);
+  const model::Shape shape = shape_of(joined.fabric());
+  const auto uplink_faults = find_uplink_faults(joined.fabric(), shape);
   tell_names_apart(fabric);
   const auto count = [&](auto test) { return std::to_string(std::ranges::count_if(fabric.nodes, test)); };
   const Verdict verdict = verdict_on(fabric, findings, parts.work ? parts.work->size() : 0);
@@ -219,7 +234,7 @@ std::string to_html(Fabric fabric, std::span<const Finding> findings, const Page
                  {"finding_rows", finding_rows(fabric, findings)},
                  {"work", parts.work ? work_section(*parts.work) : ""},
                  {"details", finding_details(fabric, findings)},
-                 {"picture", draw_fabric(fabric, shape, uplink_faults, findings)},
+                 {"picture", draw_fabric(joined.fabric(), shape, uplink_faults, at_first_planes(joined, findings))},
                  {"ber", ber_section(fabric, parts.link_bers, findings)},
                  {"history", parts.history},
                  {"link_rows", link_rows(fabric, findings)},

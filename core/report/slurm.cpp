@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/hostlist.h"
 #include "base/text.h"
+#include "model/shape/joined_planes.h"
 #include "model/shape/shape.h"
 #include "model/shape/switch_names.h"
 #include "model/shape/votes.h"
@@ -129,6 +130,8 @@ class SlurmWriter {
 
 }  // namespace
 
-SlurmTopology to_slurm(const model::Fabric& fabric) { return SlurmWriter(fabric).write(); }
+SlurmTopology to_slurm(const model::Fabric& fabric) {
+  return SlurmWriter(model::JoinedPlanes(fabric).fabric()).write();
+}
 
 }  // namespace ibsh::report

@@ -7,6 +7,7 @@
 #include "commands/source.h"
 #include "model/names.h"
 #include "model/shape/capacity.h"
+#include "model/shape/joined_planes.h"
 #include "model/shape/switch_names.h"
 #include "model/shape/uplink_faults.h"
 
@@ -43,11 +44,15 @@ class ShapeRows {
     return shape_.units.empty() ? "tree" : "tree with rails";
   }
 
-  Value switches(const std::vector<NodeId>& ids, bool for_table) const {
+  List switches(const std::vector<NodeId>& ids) const {
     List list;
     for (const NodeId id : ids) list.emplace_back(names_.at(id));
-    if (!for_table || ids.size() <= 2) return list;
-    return fmt::format("{}: {} to {}", ids.size(), names_.at(ids.front()), names_.at(ids.back()));
+    return list;
+  }
+
+  std::string span_of(const std::vector<NodeId>& ids) const {
+    if (ids.size() <= 1) return ids.empty() ? "none" : names_.at(ids.front());
+    return fmt::format("{} {} {}", names_.at(ids.front()), ids.size() > 2 ? "to" : "and", names_.at(ids.back()));
   }
 
   static Value ratio(std::optional<double> value, bool for_table) {
@@ -69,9 +74,11 @@ class ShapeRows {
                  {"oversubscription", ratio(tier.oversubscription, for_table)},
                  {"worst", ratio(tier.worst, for_table)},
                  {"worst_switch", tier.worst ? Value(names_.at(tier.worst_switch)) : none}};
+      if (for_table && std::ranges::none_of(capacities_, &model::TierCapacity::level_links))
+        std::erase_if(row, [](const Member& member) { return member.key == "links_within"; });
       if (!for_table) {
         row.insert(row.end(),
-                   {{"gbps_down", tier.down.gbps}, {"gbps_up", tier.up.gbps}, {"members", switches(members, false)}});
+                   {{"gbps_down", tier.down.gbps}, {"gbps_up", tier.up.gbps}, {"members", switches(members)}});
       }
       rows.emplace_back(std::move(row));
     }
@@ -83,10 +90,12 @@ class ShapeRows {
     for (const model::Pod& pod : shape_.pods) {
       std::size_t adapters = 0;
       for (const NodeId leaf : pod.leaves) adapters += host_links(fabric_, leaf).size();
-      rows.emplace_back(Record{{"pod", rows.size() + 1},
-                               {"adapters", adapters},
-                               {"leaves", switches(pod.leaves, for_table)},
-                               {"spines", switches(pod.spines, for_table)}});
+      Record row{{"pod", rows.size() + 1},
+                 {"adapters", adapters},
+                 {"leaves", for_table ? Value(pod.leaves.size()) : Value(switches(pod.leaves))},
+                 {"spines", for_table ? Value(pod.spines.size()) : Value(switches(pod.spines))}};
+      if (for_table) row.push_back({"switches", fmt::format("{}, under {}", span_of(pod.leaves), span_of(pod.spines))});
+      rows.emplace_back(std::move(row));
     }
     return rows;
   }
@@ -108,7 +117,7 @@ class ShapeRows {
       for (const std::size_t i : unit.hosts) hosts.push_back(shape_.hosts[i].name);
       rows.emplace_back(Record{{"unit", rows.size() + 1},
                                {"hosts", hosts.size()},
-                               {"leaves", switches(unit.leaves(), for_table)},
+                               {"leaves", for_table ? Value(span_of(unit.leaves())) : Value(switches(unit.leaves()))},
                                {"hostlist", compress_hostlist(hosts)}});
     }
     return rows;
@@ -150,7 +159,8 @@ class ShapeRows {
 Result show_shape(Session& session, const Arguments& arguments) {
   model::Fabric fabric = fabric_for(session, arguments, {});
   fabric.unread.clear();
-  const ShapeRows rows(fabric);
+  const model::JoinedPlanes joined(fabric);
+  const ShapeRows rows(joined.fabric());
   return {.value = rows.record(false), .problems = problems_in(fabric), .summary = rows.record(true)};
 }
 

@@ -48,7 +48,7 @@ Result run_on_pairs(Session& session, Arguments arguments, const model::Fabric& 
   Result all;
   List rows;
   List verdicts;
-  std::vector<std::string> blocks;
+  List tables;
   for (const auto& [from, to] : pairs) {
     arguments.words = {target_by_guid(fabric.nodes[from.node].guid, from.port),
                        target_by_guid(fabric.nodes[to.node].guid, to.port)};
@@ -59,8 +59,7 @@ Result run_on_pairs(Session& session, Arguments arguments, const model::Fabric& 
         row.insert(row.end(), {{"from", fabric.nodes[from.node].name}, {"to", fabric.nodes[to.node].name}});
         rows.emplace_back(std::move(row));
       }
-      result.panel_names = session.panel_names();
-      blocks.push_back(result.render(Format::table));
+      tables.insert(tables.end(), {result.summary.value_or(result.value), Value(result.footer)});
     } else {
       Record brief;
       for (const char* key : {"verdict", "from", "to", "reason"}) brief.push_back({key, *result.value.find(key)});
@@ -72,7 +71,7 @@ Result run_on_pairs(Session& session, Arguments arguments, const model::Fabric& 
     std::ranges::move(result.gaps_among_findings, std::back_inserter(all.gaps_among_findings));
   }
   all.value = std::move(rows);
-  all.summary = blocks.empty() ? Value(std::move(verdicts)) : Value(std::string(trim(join(blocks, "\n"))));
+  all.summary = Value(std::move(tables.empty() ? verdicts : tables));
   return all;
 }
 

@@ -65,14 +65,17 @@ std::vector<std::size_t> columns_with(const std::vector<Words>& headings, const 
 }
 
 /// The column that names the node of this port column. Of equally good ones, it is the nearest before it.
-std::optional<std::size_t> name_column(const std::vector<Words>& headings, std::size_t port) {
+std::optional<std::size_t> name_column(const std::vector<Words>& headings, std::size_t port,
+                                       std::optional<std::size_t> taken) {
   const Words fillers{"port", "number", "no", "num", "nr", "name", "description", "desc"};
   const Words nouns{"device", "node", "host", "switch", "hca", "adapter", "server", "system", "end"};
   const Words side = without(headings[port], fillers);
   std::vector<std::size_t> nearest;
   for (std::size_t column = port; column-- > 0;) nearest.push_back(column);
   for (std::size_t column = port + 1; column < headings.size(); ++column) nearest.push_back(column);
-  std::erase_if(nearest, [&](std::size_t column) { return headings[column].empty() || is_port(headings[column]); });
+  std::erase_if(nearest, [&](std::size_t column) {
+    return column == taken || headings[column].empty() || is_port(headings[column]);
+  });
 
   for (const Words& ignored : {Words{}, nouns, Words{"guid", "node"}}) {
     // A bare "Port" says nothing of whose it is, other than by its place.
@@ -82,7 +85,9 @@ std::optional<std::size_t> name_column(const std::vector<Words>& headings, std::
       if (!own.empty() && without(own, ignored) == without(side, ignored)) return column;
     }
   }
-  return port > 0 && !nearest.empty() && nearest.front() == port - 1 ? std::optional(port - 1) : std::nullopt;
+  if (port > 0 && std::ranges::count(nearest, port - 1) > 0) return port - 1;
+  const bool is_name_next = std::ranges::count(nearest, port + 1) > 0 && has_any(headings[port + 1], nouns);
+  return is_name_next ? std::optional(port + 1) : std::nullopt;
 }
 
 }  // namespace
@@ -94,11 +99,10 @@ std::optional<PlanColumns> find_plan_columns(std::span<const std::string> headin
   PlanColumns columns;
   if (ports.size() != columns.ends.size()) return std::nullopt;
   for (std::size_t end = 0; end < ports.size(); ++end) {
-    const auto name = name_column(words, ports[end]);
+    const auto name = name_column(words, ports[end], end > 0 ? std::optional(columns.ends[0].name) : std::nullopt);
     if (!name) return std::nullopt;
     columns.ends[end] = {*name, ports[end]};
   }
-  if (columns.ends[0].name == columns.ends[1].name) return std::nullopt;
   for (std::size_t column = 0; column < words.size(); ++column) {
     const Words bare = without(words[column], {"link", "expected", "planned", "gb", "gbps", "mb", "mbps", "s"});
     if (bare.size() == 1 && has_any(bare, {"rate", "width", "speed"})) columns.rates.push_back(column);

@@ -23,6 +23,12 @@ TEST(TableLayout, DropsGuidsFirstUnlessNodesShareAName) {
   EXPECT_TRUE(render_table(rows_with_guids("leaf1"), false, 29).starts_with("guid                name\n"));
 }
 
+TEST(TableLayout, FitsEachOfSeveralTables) {
+  const Value rows = rows_with_guids("leaf2");
+  const std::string one = render_table(rows, false, 29);
+  EXPECT_EQ(render_table(List{rows, "a remark", rows}, false, 29), one + "a remark\n\n" + one);
+}
+
 TEST(TableLayout, NeverShortensTwoNamesToOne) {
   const List rows{Record{{"name", "a-long-name-of-rack-1-in-the-second-hall"}, {"lid", 1U}},
                   Record{{"name", "a-long-name-of-rack-2-in-the-second-hall"}, {"lid", 2U}}};

@@ -138,33 +138,49 @@ checks::Findings after_ports_down(const model::Fabric& fabric, const std::vector
   return findings;
 }
 
-TEST(OneCause, BothEndsOfAPulledUplinkAreOneFinding) {
+TEST(OneCause, BothEndsOfAPulledUplinkAreOneFindingWithTheLossUnderIt) {
   FabricBuilder built = Design{}.build();
   const PortRef at{built.node("leaf2"), 36};
   const std::vector ends{built.pull(at), at};
-  EXPECT_THAT(lines_of(built.fabric, after_ports_down(built.fabric, ends)),
-              ElementsAre("port_down leaf2/36 - spine2/4: down; leaf2 has 7 of 8 uplinks, 400 Gb/s (12%) lost"));
+  const checks::Findings findings = after_ports_down(built.fabric, ends);
+  EXPECT_THAT(
+      lines_of(built.fabric, findings),
+      ElementsAre(
+          "port_down leaf2/36 - spine2/4: down",
+          "uplinks leaf2/36 - spine2/4: 7 of 8 uplinks, 400 Gb/s (12%) lost: port 36 to spine2 (see port_down)"));
+  EXPECT_EQ(findings.front().hint, findings.back().hint);
   EXPECT_EQ(after_ports_down(built.fabric, ends, {.skipped = {"port_down"}}).back().code, "uplinks");
   built.pull({at.node, 39});
   EXPECT_THAT(lines_of(built.fabric, after_ports_down(built.fabric, ends)),
-              ElementsAre(StartsWith("port_down leaf2/36"), StartsWith("uplinks leaf2: 6 of 8")));
+              ElementsAre(StartsWith("port_down leaf2/36"), testing::EndsWith("port 39 to spine4")));
 }
 
 TEST(OneCause, APulledHostCableIsNamed) {
   FabricBuilder built = Design{}.build();
   const PortRef at = built.pull({built.node(gpu(2, 1)), 1});
   EXPECT_THAT(lines_of(built.fabric, after_ports_down(built.fabric, {at})),
-              ElementsAre("port_down leaf2/3: down; by the pattern it led to gpu003 mlx5_1"));
+              ElementsAre("port_down leaf2/3: down; by the pattern it led to gpu003 mlx5_1",
+                          testing::EndsWith("lacks mlx5_1 on leaf2/3 (see port_down)")));
 }
 
-TEST(OneCause, AnAbsentLeafStandsForItsSpinePortsAndNoOther) {
+TEST(OneCause, AHostThatIsOffIsOneFinding) {
+  FabricBuilder built = Design{}.build();
+  std::vector<PortRef> ports{{built.node("leaf1"), 30}};
+  for (unsigned rail = 0; rail < 4; ++rail) ports.push_back(built.pull({built.node(gpu(2, rail)), 1}));
+  EXPECT_THAT(lines_of(built.fabric, after_ports_down(built.fabric, ports)),
+              ElementsAre("port_down leaf1/30: down",
+                          "port_down leaf1/3: down; likewise leaf2/3, leaf3/3, leaf4/3; all probably led to one host"));
+}
+
+TEST(OneCause, AnAbsentLeafJoinsItsSpinePortsAndNoOther) {
   FabricBuilder built = Design{}.build();
   std::vector<PortRef> ports{{built.node("spine1"), 30}};
   for (PortNumber port = 33; port <= 40; ++port) ports.push_back(*built.fabric.port({built.node("leaf3"), port}).peer);
   built.remove("leaf3");
   EXPECT_THAT(lines_of(built.fabric, after_ports_down(built.fabric, ports)),
-              ElementsAre("port_down spine1/30: down", testing::EndsWith("8 spine ports went down")));
-  EXPECT_EQ(after_ports_down(built.fabric, ports, {.skipped = {"missing_adapter"}}).size(), ports.size() + 1);
+              ElementsAre("port_down spine1/30: down", testing::EndsWith("and 3 more; all probably led to one leaf"),
+                          StartsWith("missing_adapter fabric: a leaf is absent")));
+  EXPECT_EQ(after_ports_down(built.fabric, ports, {.skipped = {"missing_adapter"}}).size(), 2U);
 }
 
 TEST(Planted, ALeafThatHasLostNearlyAll) {
