@@ -141,18 +141,17 @@ function enlivenPicture(section) {
   section.querySelector(".bar").append(search);
 }
 
-// On a phone an action is a card, in which each cell needs its heading.
+// On a phone and on paper an action is a card, in which each cell needs its heading.
 function labelCells(section) {
   const headings = Array.from(section.querySelectorAll("th"), (heading) => heading.textContent);
   const rows = [...section.querySelectorAll("tbody tr"), ...section.querySelector("template").content.querySelectorAll("tr")];
   for (const cell of rows.flatMap((row) => [...row.cells])) cell.dataset.heading = headings[cell.cellIndex];
 }
 
-// A picture that is wider than the screen starts at its first fault, and the timeline at its end.
+// A picture that is wider than the screen starts at its first fault.
 function scrollToFault(frame) {
   const fault = frame.querySelector(".badge circle, .outlier circle");
   if (fault) frame.scrollLeft = fault.getBoundingClientRect().left - frame.getBoundingClientRect().left - frame.clientWidth / 2;
-  else if (frame.querySelector(".lane")) frame.scrollLeft = frame.scrollWidth;
 }
 
 if (document.querySelector("#work table")) labelCells(document.querySelector("#work"));
