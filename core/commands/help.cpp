@@ -8,18 +8,22 @@
 namespace ibsh::commands {
 namespace {
 
-constexpr std::size_t line_width = 100;
+constexpr std::size_t line_width = 79;
 
 constexpr std::string_view targets_help = R"(A target is a node, with /PORT after it where a port is meant:
 
-  leaf2  leaf2/5             a name from the node name map or the description; `ib nodes` lists them
-  node7                      the host name in "node7 mlx5_0" or "MF0;node7:MQM8700/U1", if it is unique
-  12  0xc                    a LID
-  0x0002c90300080e84         a node or port GUID
-  fe80::2:c903:8:e85         a port's GID, also as 0xfe80000000000000:0x0002c90300080e85
-  dr:0,1,5                   a directed route, as in infiniband-diags
+  leaf2  leaf2/5       a name from the node name map or the description
+  node7                a host: "node7 mlx5_0" and its other adapters
+  {gpu[001-016,020]}   a Slurm hostlist; in Tcl it needs the braces
+  leaf3/1/17/1         a port by its label on the panel
+  12  0xc              a LID
+  0x0002c90300080e84   a node or port GUID
+  fe80::2:c903:8:e85   a port's GID, also as 0xPREFIX:0xGUID
+  dr:0,1,5             a directed route, as in infiniband-diags
 
-Names and GUIDs need a sweep; LIDs and routes do not. Put name:, lid: or guid: in front to say which is meant.
+`ib nodes` lists the names, which may be in any letter case. Names and GUIDs
+need a sweep; LIDs and routes do not. Put name:, lid: or guid: in front to say
+which is meant.
 
 Example:
   ib get portinfo leaf2/5)";
@@ -37,7 +41,8 @@ std::string wrap(std::string_view text, std::string_view indent = "") {
 }
 
 std::string entry(std::string_view term, std::string_view meaning) {
-  return fmt::format("  {:<23} {}\n", term, meaning);
+  const std::string start = fmt::format("  {:<23} ", term);
+  return fmt::format("{}{}\n", start, trim(wrap(meaning, std::string(start.size(), ' '))));
 }
 
 std::string listing(std::string_view prefix) {
@@ -49,8 +54,8 @@ std::string listing(std::string_view prefix) {
 }
 
 std::string command_help(const Command& command) {
-  std::string text =
-      fmt::format("{}\n\n{}\n\n", command.usage(), wrap(trim(fmt::format("{}. {}", command.summary, command.details))));
+  std::string text = fmt::format("{}\n\n{}\n\n", trim(wrap(command.usage(), "    ")),
+                                 wrap(trim(fmt::format("{}. {}", command.summary, command.details))));
   for (const Option& option : command.options)
     text += entry(fmt::format("-{} {}", option.name, option.value_name), option.help);
   if (!command.options.empty()) text += '\n';
@@ -97,9 +102,10 @@ Result run_help(Session& /*session*/, const Arguments& arguments) {
 std::optional<std::string> help(std::span<const std::string> words) {
   if (!words.empty() && words[0] == "ib") words = words.subspan(1);
   if (words.empty()) {
-    return listing("") +
-           "\n`help COMMAND` has details and an example; `help targets` says how to name nodes and ports.\n"
-           "`help CODE` explains a finding of `ib check`. Every command takes -format table|json|csv.";
+    return listing("") + "\n" +
+           wrap(
+               "`help COMMAND` has details and an example; `help targets` says how to name nodes and ports. "
+               "`help CODE` explains a finding of `ib check`. Every command takes -format table|json|csv.");
   }
   if (words[0] == "targets") return std::string(targets_help);
   if (const Command* command = take_command(words)) {
