@@ -51,8 +51,9 @@ class BerPlot {
   int highest_;
 };
 
+/// `number` is that of its finding, or 0 if that was silenced.
 std::string outlier_html(const model::Fabric& fabric, const checks::LinkBer& link, std::pair<long, long> point,
-                         std::optional<std::size_t> number, bool is_named) {
+                         std::size_t number, bool is_named) {
   const auto [x, y] = point;
   const std::string name = html_text(fabric.label(link.at));
   std::string mark =
@@ -60,9 +61,9 @@ std::string outlier_html(const model::Fabric& fabric, const checks::LinkBer& lin
                   checks::ber_names.at(static_cast<std::size_t>(link.worst)), checks::short_rate(link.rate), x, y);
   if (is_named) mark += fmt::format(R"(<text x="{}" y="{}">{}</text>)", std::min(x, 1140L), y - 14, name);
   const std::string style = to_string(*link.severity);
-  if (!number) return fmt::format(R"(<g class="outlier {}">{}</g>)", style, mark);
+  if (number == 0) return fmt::format(R"(<g class="outlier {}">{}</g>)", style, mark);
   return fmt::format(R"(<a class="outlier {}" href="#{}-{}">{}</a>)", style,
-                     *number <= most_details ? "detail" : "finding", *number, mark);
+                     number <= most_details ? "detail" : "finding", number, mark);
 }
 
 }  // namespace
@@ -85,7 +86,7 @@ std::string ber_section(const model::Fabric& fabric, std::span<const checks::Lin
     const checks::LinkBer& link = links[place];
     const std::pair point(plot.x_of(place), plot.y_of(link.excess));
     if (link.severity) {
-      const auto number = numbers.contains(link.at) ? std::optional(numbers.at(link.at)) : std::nullopt;
+      const std::size_t number = numbers.contains(link.at) ? numbers.at(link.at) : 0;
       outliers += outlier_html(fabric, link, point, number, bad <= most_named);
     } else {
       // Dots that would hide each other are drawn once.

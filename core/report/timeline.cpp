@@ -46,10 +46,10 @@ class TimelineWriter {
     std::vector<std::string> rows;
     for (const auto& [trend, series] : timeline_.worsening) {
       const auto at = finder_.find(trend.at);
-      const auto peer = at ? timeline_.atlas.port(*at).peer : std::nullopt;
+      std::string peer;
+      if (at && timeline_.atlas.port(*at).peer) peer = place_html(timeline_.atlas.key(*timeline_.atlas.port(*at).peer));
       rows.push_back(fmt::format(R"(<tr class="warning"><td>{}<td>{}<td>{:.1e}<td>{:.1e}<td>{})", place_html(trend.at),
-                                 peer ? place_html(timeline_.atlas.key(*peer)) : "", trend.early, trend.late,
-                                 curve(series)));
+                                 peer, trend.early, trend.late, curve(series)));
     }
     const std::string note = rows.empty()
                                  ? "No recorded bit error rate has risen fivefold in that time"

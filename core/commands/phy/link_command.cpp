@@ -117,7 +117,7 @@ Command link_command() {
           "It has rates, FEC and its histogram, bit errors by lane, the modules against their alarm limits, and why "
           "the link last went down. The port may be down. The exit status is 0 only if both ends were examined and "
           "are healthy.",
-          "ib link leaf3/8",
+          "dict get [ib link leaf3/8] verdict",
           show_link};
 }
 

@@ -195,7 +195,7 @@ Command phy_command() {
           "The rates are of what a port receives, since its counters were cleared; nothing is cleared here. With no "
           "error seen, a rate is an upper bound: the table marks it with <, and a row names it in `bounds`. A rate "
           "above its limit makes the exit status 1.",
-          "ib phy leaf3",
+          "lindex [ib phy leaf3] 0",
           show_phy};
 }
 
