@@ -43,6 +43,14 @@ std::string without_middle(const std::string& text, std::size_t width) {
   return fmt::format("{}{}{}", text.substr(0, fitting_length(text, head)), mark, text.substr(tail));
 }
 
+/// Whether a word of it is a number, such as "-1.5" or "4e11", and not a name with digits in it.
+bool has_a_number(std::string_view text) {
+  return std::ranges::any_of(split(text, ' '), [](std::string_view word) {
+    const std::size_t first = word.find_first_not_of("(<>=-");
+    return first != std::string_view::npos && word[first] >= '0' && word[first] <= '9';
+  });
+}
+
 std::span<const std::string> cells_below_heading(const TableColumn& column) {
   return std::span(column.cells).subspan(1);
 }
@@ -164,7 +172,7 @@ class ColumnFitter {
     }
   }
 
-  /// Narrows the widest columns of text, but never so that two different cells read alike.
+  /// Narrows the widest columns of text, but never so that two different cells read alike, or a number is cut.
   void shorten(std::size_t least) {
     std::vector<TableColumn*> texts;
     for (TableColumn& column : columns_) {
@@ -185,7 +193,10 @@ class ColumnFitter {
   static bool try_narrowing(TableColumn& column, std::size_t width) {
     std::vector<std::string> cells;
     cells.reserve(column.cells.size());
-    for (const std::string& cell : column.cells) cells.push_back(without_middle(cell, width));
+    for (const std::string& cell : column.cells) {
+      cells.push_back(without_middle(cell, width));
+      if (cells.back() != cell && !names_a_place(column.key) && has_a_number(cell)) return false;
+    }
     if (!tells_rows_apart(cells, column.cells)) return false;
     column.cells = std::move(cells);
     column.width = width;

@@ -25,6 +25,11 @@ std::optional<model::PortRef> earlier_peer(const model::Fabric& fabric, model::P
   return then ? options.baseline->port(*then).peer : std::nullopt;
 }
 
+std::string how_to_accept(const Options& options) {
+  return options.is_baseline_from_history ? "keep recording until the history takes it as normal"
+                                          : "take a new snapshot";
+}
+
 AbsentNode absent_node(const model::Fabric& baseline, const Place& place) {
   return {baseline.nodes[place.node].guid, baseline.nodes[place.node].name, place.port};
 }

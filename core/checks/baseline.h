@@ -23,6 +23,9 @@ class NodesByGuid {
 std::optional<model::PortRef> earlier_peer(const model::Fabric& fabric, model::PortRef at, const Options& options,
                                            const NodesByGuid& earlier);
 
+/// What ends a finding about a change that was meant: "take a new snapshot".
+std::string how_to_accept(const Options& options);
+
 AbsentNode absent_node(const model::Fabric& baseline, const Place& place);
 
 }  // namespace ibsh::checks

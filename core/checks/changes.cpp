@@ -7,6 +7,7 @@
 #include "checks/baseline.h"
 #include "checks/family.h"
 #include "model/diff.h"
+#include "model/names.h"
 #include "model/traits.h"
 
 namespace ibsh::checks {
@@ -41,6 +42,8 @@ class ChangeJudge {
   }
 
  private:
+  std::string if_meant() const { return "if it was meant, " + how_to_accept(options_); }
+
   std::optional<Place> place_of(const std::optional<Guid>& guid, std::optional<PortNumber> port) const {
     const auto id = guid ? present_.find(*guid) : std::nullopt;
     if (!id) return std::nullopt;
@@ -61,7 +64,7 @@ class ChangeJudge {
     const auto add = [&](std::string code, std::string message, std::string hint) {
       out_.push_back({Severity::warning, std::move(code), at, peer, std::move(message), std::move(hint)});
     };
-    constexpr const char* move_back = "move the cable back; if it was meant, take a new snapshot";
+    const std::string move_back = "move the cable back; " + if_meant();
     if (change.kind == Change::Kind::link_moved) {
       add("link_moved", fmt::format("led to {}, and now leads to {}", was, is), move_back);
       if (const auto then =
@@ -70,8 +73,7 @@ class ChangeJudge {
     } else if (change.kind == Change::Kind::link_removed && !is_down(at) && !is_down(peer)) {
       add("link_moved", "no longer leads to " + was, move_back);
     } else if (change.kind == Change::Kind::node_replaced) {
-      add("node_gone", fmt::format("{} has gone, and {} is in its place", was, is),
-          "if it was meant, take a new snapshot");
+      add("node_gone", fmt::format("{} has gone, and {} is in its place", was, is), if_meant());
     } else if (change.kind == Change::Kind::link_degraded && !has_rate_finding(at)) {
       add("link_degraded", fmt::format("ran at {}, and now runs at {}", was, is),
           "reseat the cable, then `ib port reset`");
@@ -115,13 +117,14 @@ class ChangeJudge {
   Finding gone_finding(std::span<const NodeId> part) const {
     const model::Node& first = before_.nodes[part.front()];
     Finding finding{first.is_switch() ? Severity::error : Severity::warning, "node_gone"};
-    finding.message = fmt::format("{}{} has gone", first.is_switch() ? "the switch " : "", first.name);
-    finding.hint = "look at its power and its cables; if it was meant, take a new snapshot";
+    finding.message = fmt::format("{}{} has gone", first.is_switch() ? "the switch " : "", model::short_name(first));
+    finding.hint = "look at its power and its cables; " + if_meant();
     finding.absent_peer = absent_node(before_, part.front());
     std::vector<std::string> others;
     std::vector<std::string> ports;
     for (const NodeId id : part) {
-      if (id != part.front() && !is_aggregation_node(before_.nodes[id])) others.push_back(before_.nodes[id].name);
+      if (id != part.front() && !is_aggregation_node(before_.nodes[id]))
+        others.push_back(model::short_name(before_.nodes[id]));
       for (const model::Port& port : before_.nodes[id].ports) {
         const auto now = port.peer ? present_.find(before_, *port.peer) : std::nullopt;
         if (!now) continue;

@@ -149,7 +149,7 @@ constexpr auto explained_codes = std::to_array<Code>({
      "`ib counters NODE/PORT -clear`, and then `ib check -interval 60`."},
     {"counter_reset", Area::counters, "A counter fell between two readings, so errors from before that went unseen.",
      "Somebody cleared it, as some monitoring tools do, or its node restarted.",
-     "Nothing, if that was meant. Take a new snapshot to compare with."},
+     "Nothing, if that was meant. With -since, take a new snapshot to compare with."},
     {"pkey", Area::partitions,
      "A port lacks the default partition and so cannot reach the SA, its switch port filters out one of its "
      "partitions, or a partition other than the default has only limited members.",
@@ -177,10 +177,12 @@ constexpr auto explained_codes = std::to_array<Code>({
      "A node of the earlier reading is not on the fabric, or another has taken its place. A switch is one finding with "
      "all that went with it. An adapter whose switch port is down is a port_down.",
      "It has no power, all its cables are out, or it was removed or replaced.",
-     "Look at its power and its cables. If it was meant, take a new snapshot."},
+     "Look at its power and its cables. If it was meant, take a new snapshot for -since; a history moves on by "
+     "itself."},
     {"link_moved", Area::changes, "A port leads elsewhere than it did in the earlier reading.",
      "A cable was put back into the wrong port, or two were swapped.",
-     "Move it back; `ib diff` lists all changes. If it was meant, take a new snapshot."},
+     "Move it back; `ib diff` lists all changes. If it was meant, take a new snapshot for -since; a history moves on "
+     "by itself."},
     {"link_degraded", Area::changes,
      "A link runs below the rate that it had in the earlier reading, though not below its like or its settings.",
      "Many links trained lower together, a port's settings were changed, or the cable is a lesser one.",

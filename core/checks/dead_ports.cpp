@@ -9,6 +9,8 @@ DeadPortFindings::DeadPortFindings(const model::Fabric& fabric, const Options& o
   for (std::size_t i = 0; i < findings.size(); ++i) {
     const Finding& finding = findings[i];
     const bool is_about_link = finding.code == "port_down" || finding.code == "port_state";
+    if (finding.code == "port_state" && finding.severity == Severity::info && finding.at && finding.at->port)
+      disabled_notes_[{finding.at->node, *finding.at->port}] = i;
     if (!is_about_link || finding.severity == Severity::info || options.skipped.contains(finding.code)) continue;
     std::vector<std::optional<Place>> ends{finding.at, finding.peer};
     ends.insert(ends.end(), finding.further_places.begin(), finding.further_places.end());
@@ -45,6 +47,14 @@ DeadPortFindings::Cause DeadPortFindings::explain(model::PortRef at, const std::
   if (far && far != cause && !findings_[*far].peer && !findings_[*far].stands_for_more) merged_into_[*far] = *cause;
   if (!remark.empty()) finding.message.append("; ").append(remark);
   return cause;
+}
+
+void DeadPortFindings::absorb_disabled(model::PortRef disabled, const std::optional<Place>& far_end) {
+  if (disabled_notes_.contains(disabled)) dropped_.insert(disabled_notes_.at(disabled));
+  const Cause cause = far_end && far_end->port ? lone_port_down_at({far_end->node, *far_end->port}) : std::nullopt;
+  if (!cause || findings_[*cause].peer || findings_[*cause].absent_peer) return;
+  dropped_.insert(*cause);
+  indexes_.erase({far_end->node, *far_end->port});
 }
 
 std::vector<PortNumber> DeadPortFindings::unexplained_on(model::NodeId id) const {
@@ -101,6 +111,7 @@ void DeadPortFindings::add_effect(Finding effect, std::span<const Cause> causes)
   for (const Cause& cause : causes) {
     if (cause && dropped_.insert(*cause).second) findings_.push_back(Finding(findings_[*cause]));
   }
+  if (std::ranges::any_of(causes, &Cause::has_value)) effect.shortfall.reset();
   const auto is_one_cable = [this](const Cause& cause) { return cause && !findings_[*cause].stands_for_more; };
   if (!causes.empty() && std::ranges::all_of(causes, is_one_cable)) {
     const Finding& last = findings_[*causes.back()];

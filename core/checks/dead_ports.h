@@ -17,6 +17,9 @@ class DeadPortFindings {
 
   /// Makes one finding of those at both ends of a cable.
   Cause explain(model::PortRef at, const std::optional<Place>& far_end, std::string_view remark = {});
+  /// Takes out the note that a port is disabled, and the `port_down` that this gives at its far end, unless that tells
+  /// more. For a finding that reports both.
+  void absorb_disabled(model::PortRef disabled, const std::optional<Place>& far_end);
   /// The ports of a switch that went down, and whose far ends nothing tells.
   std::vector<PortNumber> unexplained_on(model::NodeId id) const;
   /// Makes one `port_down` of several; nothing happens unless each of the ports has one.
@@ -39,6 +42,7 @@ class DeadPortFindings {
   const Options& options_;
   Findings& findings_;
   std::map<model::PortRef, std::size_t> indexes_;
+  std::map<model::PortRef, std::size_t> disabled_notes_;
   std::map<std::size_t, std::size_t> merged_into_;
   std::set<std::size_t> dropped_;
 };

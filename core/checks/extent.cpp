@@ -44,7 +44,7 @@ std::string extent_of_checks(const model::Fabric& fabric, const Options& options
       all.undone.push_back(fmt::format("{} otherwise", to_string(area)));
     }
   }
-  if (options.skipped.size() > all_codes().size() / 2) all.undone = {"everything else"};
+  if (options.skipped.size() > all_codes().size() / 2 || fabric.topics.empty()) all.undone = {"everything else"};
   if (!fabric.gaps.empty() || !fabric.unread.empty()) all.undone.emplace_back("what could not be read");
   const auto list = [](const std::vector<std::string>& words) { return words.empty() ? "nothing" : join(words, ", "); };
   return fmt::format("Examined: {}. Not examined: {}.", list(all.done), list(all.undone));

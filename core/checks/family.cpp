@@ -32,8 +32,11 @@ void add_folded(const model::Fabric& fabric, Findings alike, std::string_view su
   }
   std::vector<std::string> places;
   for (const Finding& finding : std::span(alike).subspan(1)) places.push_back(label(fabric, *finding.at));
-  std::ranges::transform(std::span(alike).subspan(1), std::back_inserter(alike.front().further_places),
-                         [](const Finding& finding) { return *finding.at; });
+  std::vector<Place>& further = alike.front().further_places;
+  for (const Finding& finding : std::span(alike).subspan(1)) {
+    further.push_back(*finding.at);
+    further.insert(further.end(), finding.further_places.begin(), finding.further_places.end());
+  }
   Finding& first = out.emplace_back(std::move(alike.front()));
   first.message += fmt::format("; likewise {} more {}s: {}", places.size(), subject, some_of(places));
   first.stands_for_more = true;

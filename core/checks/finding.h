@@ -34,6 +34,12 @@ struct AbsentNode {
   std::optional<PortNumber> port;
 };
 
+/// The cables that a switch lacks.
+struct Shortfall {
+  std::size_t cables = 0;
+  std::optional<double> gbps;
+};
+
 struct Finding {
   Severity severity = Severity::warning;
   std::string code;
@@ -45,6 +51,7 @@ struct Finding {
   std::vector<Place> further_places;      ///< all of those, if they are known
   std::vector<std::string> effects;       ///< what follows from it, and so is no finding of its own
   std::optional<AbsentNode> absent_peer;  ///< in place of `peer`
+  std::optional<Shortfall> shortfall;     ///< if nothing tells why, so that a table may sum up many such findings
 };
 
 /// Per counter, the highest count that is no finding.
@@ -59,6 +66,7 @@ struct Options {
   bool judges_qos = false;
   model::Topics further_topics;             ///< what other checks than the built-in ones rely on
   const model::NodeNames* names = nullptr;  ///< for nodes that are not in the fabric
+  bool is_baseline_from_history = false;    ///< it then moves on by itself, as a snapshot does not
 };
 
 std::vector<std::string> built_in_codes();
@@ -68,8 +76,6 @@ model::Topics topics_for(const Options& options);
 /// Judges what `fabric` holds, and says what it could not judge. Worst first; places refer to `fabric`.
 std::vector<Finding> run_checks(const model::Fabric& fabric, const Options& options = {});
 
-/// Sentences on the devices that lack a reading, and so were not judged by it.
-std::vector<std::string> unexamined_in(const model::Fabric& fabric);
 /// The built-in codes that `fabric` holds enough for.
 std::vector<std::string> codes_judged_in(const model::Fabric& fabric);
 /// Two sentences: what these options had examined in `fabric`, and what not.

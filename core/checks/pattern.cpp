@@ -30,14 +30,17 @@ class PatternFindings {
         fabric_(joined_.fabric()),
         shape_(shape_of(fabric_)),
         names_(distinct_switch_names(fabric_)),
-        dead_ports_(fabric, options, out) {}
+        dead_ports_(fabric, options, out),
+        reports_uplinks_(!options.skipped.contains("uplinks")) {}
 
   void add() && {
+    const std::vector<model::UplinkFault> uplink_faults = find_uplink_faults(fabric_, shape_);
+    for (const auto& fault : uplink_faults) absorb_disabled(fault);
     join_ports_across_leaves();
     // Each cause gets all its additions before any is moved.
     std::vector<std::pair<Finding, Causes>> found;
     for (const auto& host : find_short_hosts(fabric_, shape_)) found.emplace_back(short_host(host), causes_of(host));
-    for (const auto& fault : find_uplink_faults(fabric_, shape_)) found.emplace_back(uplinks(fault), causes_of(fault));
+    for (const auto& fault : uplink_faults) found.emplace_back(uplinks(fault), causes_of(fault));
     for (const auto& absent : shape_.absent_leaves) dead_ports_.add_effect(absent_leaf(absent), causes_of(absent));
     for (const auto& stray : find_misplaced_adapters(fabric_, shape_)) dead_ports_.add_effect(misplaced(stray), {});
     for (auto& [finding, causes] : found) dead_ports_.add_effect(std::move(finding), causes);
@@ -50,6 +53,31 @@ class PatternFindings {
   static std::optional<Place> far_end(const model::MissingUplink& cable) {
     if (!cable.parent) return std::nullopt;
     return cable.parent_port ? Place({*cable.parent, *cable.parent_port}) : Place(*cable.parent);
+  }
+
+  struct DisabledEnd {
+    PortRef at;
+    std::optional<Place> other_end;
+  };
+
+  std::vector<DisabledEnd> disabled_ends(const model::UplinkFault& fault) const {
+    std::vector<DisabledEnd> ends;
+    const auto add_if_disabled = [&](PortRef at, const std::optional<Place>& other_end) {
+      const auto& info = fabric_.port(at).info;
+      if (info && phys_state_of(*info) == wire::PhysState::disabled) ends.push_back({at, other_end});
+    };
+    for (const model::MissingUplink& cable : fault.missing) {
+      if (!cable.port) continue;
+      const PortRef own{fault.node, *cable.port};
+      add_if_disabled(own, far_end(cable));
+      if (cable.parent && cable.parent_port) add_if_disabled({*cable.parent, *cable.parent_port}, Place(own));
+    }
+    return ends;
+  }
+
+  void absorb_disabled(const model::UplinkFault& fault) {
+    if (!reports_uplinks_) return;
+    for (const DisabledEnd& end : disabled_ends(fault)) dead_ports_.absorb_disabled(end.at, end.other_end);
   }
 
   DeadPortFindings::Cause join_ports(std::span<const PortRef> ports, std::string_view far_end) {
@@ -120,13 +148,19 @@ class PatternFindings {
     return {join_ports(ports, absent.leaf ? "the hosts of one unit" : "one leaf")};
   }
 
+  static Shortfall shortfall_of(const model::UplinkFault& fault) {
+    const std::size_t cables = fault.expected - fault.present;
+    const auto each = nominal_gbps(fault.rate);
+    return {cables, each ? std::optional(*each * static_cast<double>(cables)) : std::nullopt};
+  }
+
   /// "7 of 8 uplinks, 400 Gb/s (12%) lost"
   static std::string loss(const model::UplinkFault& fault) {
     const auto lost = static_cast<double>(fault.expected - fault.present);
     const std::string share = fmt::format("{:.0f}%", 100 * lost / static_cast<double>(fault.expected));
-    const auto gbps = nominal_gbps(fault.rate);
+    const auto gbps = shortfall_of(fault).gbps;
     return fmt::format("{} of {} uplinks, {} lost", fault.present, fault.expected,
-                       gbps ? fmt::format("{:g} Gb/s ({})", *gbps * lost, share) : share);
+                       gbps ? fmt::format("{:g} Gb/s ({})", *gbps, share) : share);
   }
 
   std::string place(PortRef at) const {
@@ -160,12 +194,21 @@ class PatternFindings {
     if (fault.overused.empty()) {
       finding.message += ": " + missing_cables(fault);
       finding.hint = "plug in, enable or replace these cables; `ib shape` lists both ends of each";
+      finding.shortfall = shortfall_of(fault);
     } else {
       std::vector<std::string> overused;
       for (const NodeId id : fault.overused) overused.push_back(names_.at(id));
       finding.message += fmt::format("{}uplinks spread unevenly: too many go to {}, and it lacks {}",
                                      lost > 0 ? "; " : "", join(overused, ", "), missing_cables(fault));
       finding.hint = "move the far ends of these cables; `ib shape` lists where each belongs";
+    }
+    std::vector<std::string> disabled;
+    for (const DisabledEnd& end : disabled_ends(fault)) disabled.push_back(place(end.at));
+    if (!disabled.empty()) {
+      finding.message += fmt::format("; {} {} disabled", join(disabled, ", "), disabled.size() == 1 ? "is" : "are");
+      finding.shortfall.reset();
+      if (fault.overused.empty() && disabled.size() >= fault.missing.size())
+        finding.hint = "if that is not meant, use `ib port enable`";
     }
     if (const model::MissingUplink& cable = fault.missing.front(); fault.missing.size() == 1 && cable.port) {
       finding.at = PortRef{fault.node, *cable.port};
@@ -243,6 +286,7 @@ class PatternFindings {
   model::Shape shape_;
   std::map<NodeId, std::string> names_;
   DeadPortFindings dead_ports_;
+  bool reports_uplinks_;
 };
 
 }  // namespace
@@ -265,7 +309,7 @@ void check_descriptions(const model::Fabric& fabric, const Options& /*options*/,
                  {},
                  fmt::format("{} still {} the factory description, so no host name finds {}", counted(count, "adapter"),
                              count == 1 ? "has" : "have", count == 1 ? "it" : "them"),
-                 "run rdma-ndd on their hosts, or name them in a --node-name-map; `ib nodes` has their GUIDs"});
+                 "run rdma-ndd on their hosts, or name them in a --node-name-map"});
 }
 
 }  // namespace ibsh::checks

@@ -7,6 +7,7 @@
 #include "checks/family.h"
 #include "checks/flaps.h"
 #include "checks/link_verdict.h"
+#include "checks/scope.h"
 #include "model/traits.h"
 #include "readings/down_port.h"
 #include "readings/link_down.h"
@@ -159,12 +160,13 @@ std::set<PortRef> suspect_ports(const model::Fabric& fabric, const Options& opti
   return ports;
 }
 
-std::string unexamined_ports_in(const model::Fabric& fabric) {
+std::string unexamined_ports_in(const model::Fabric& fabric, const Scope* scope) {
   const auto count_without = [&](const model::Topic& topic) {
     const model::Coverage coverage(fabric, topic);
     std::size_t count = 0;
     for (const model::Link& link : cables_in(fabric)) {
       for (const PortRef end : std::set{link.a, link.b}) {
+        if (scope != nullptr && !scope->has(end)) continue;
         const model::Status status = coverage.status_of(end);
         count += status == model::Status::unsupported || status == model::Status::unanswered ? 1 : 0;
       }
@@ -184,12 +186,13 @@ void add_down_reason(const model::Fabric& fabric, Finding& finding) {
   const PortRef at{finding.at->node, finding.at->port.value_or(0)};
   const LinkVerdict verdict = down_verdict(fabric, at);
   if (verdict.conclusion.empty()) return;
-  finding.message += "; " + verdict.conclusion;
+  // The finding says that already.
+  if (!is_disabled_at(fabric, at)) finding.message += "; " + verdict.conclusion;
   const auto* downs = model::row_at<readings::LinkDown>(fabric, at);
   const auto cause = downs != nullptr ? cause_of(*downs) : std::nullopt;
   if (cause && cause != readings::DownCause::none && cause != readings::DownCause::unplugged && !is_intended(*cause))
     finding.message += ": " + explain(*downs);
-  finding.hint = verdict.action + ". If it is down on purpose, retire it with `ib counters NODE/PORT -clear`";
+  finding.hint = verdict.action;
 }
 
 void check_bit_errors(const model::Fabric& fabric, const Options& options, Findings& out) {

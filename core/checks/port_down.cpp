@@ -66,9 +66,7 @@ Finding port_down(const model::Fabric& fabric, const LostLink& link) {
   const bool is_disabled = phys_state_of(*fabric.port(link.at).info) == wire::PhysState::disabled;
   Finding finding{Severity::warning, "port_down", link.at};
   finding.message = is_disabled ? "had a link and is disabled now" : "had a link and has none now";
-  finding.hint = "look at the cable, and at the power and driver of its far end. If it was unplugged on purpose, ";
-  finding.hint += link.earlier_peer ? "take a new snapshot and " : "";
-  finding.hint += "retire it with `ib counters NODE/PORT -clear`";
+  finding.hint = "look at the cable, and at the power and driver of its far end";
   if (link.row != nullptr) {
     const model::CounterValue count = link.row->link_downed;
     finding.message += fmt::format(" (link_downed is {}{})", count.saturated ? "at least " : "", count.count);
@@ -115,6 +113,8 @@ void check_down_ports(const model::Fabric& fabric, const Options& options, Findi
     }
     if (finding.peer) told.insert({finding.peer->node, *finding.peer->port});
     add_down_reason(fabric, finding);
+    finding.hint += ". If it is down on purpose, retire it with `ib counters NODE/PORT -clear`";
+    if (link.earlier_peer) finding.hint += ", and " + how_to_accept(options);
   }
 }
 

@@ -2,9 +2,11 @@
 
 #include "base/hostlist.h"
 #include "checks/family.h"
+#include "model/names.h"
 #include "model/shape/joined_planes.h"
 #include "model/shape/short_hosts.h"
 #include "model/traits.h"
+#include "readings/far_end.h"
 
 namespace ibsh::checks {
 namespace {
@@ -31,6 +33,8 @@ Scope::Scope(const model::Fabric& fabric, std::span<const model::Match> targets)
     const model::Node& node = fabric.nodes[id];
     const bool is_whole = given.value_or(0) == 0;
     if (is_whole || !node.is_switch()) nodes_.insert(id);
+    has_adapters_ |= !node.is_switch();
+    if (const auto host = model::host_of(node)) hosts_.insert(*host);
     for (unsigned number = 1; number <= node.port_count(); ++number) {
       if (!is_whole && number != given) continue;
       add_link({id, static_cast<PortNumber>(number)});
@@ -40,6 +44,9 @@ Scope::Scope(const model::Fabric& fabric, std::span<const model::Match> targets)
   }
   if (!leaves.empty()) std::ranges::copy(leaves_lost_by(fabric, nodes_), std::inserter(leaves, leaves.end()));
   for (const model::NodeId id : leaves) add_leaf(id);
+  for (const model::Unread& unread : fabric.unread) {
+    if (unread.topic == model::Topic::routes) unread_tables_.insert(unread.at.node);
+  }
 }
 
 void Scope::add_link(model::PortRef at) {
@@ -66,6 +73,26 @@ std::size_t Scope::link_count() const {
   return static_cast<std::size_t>(std::ranges::count_if(ports_, is_cabled)) / 2;
 }
 
+/// Only an adapter that the SA places in another host does not.
+bool Scope::may_hide_an_adapter(const Finding& silence) const {
+  const auto* told = model::row_at<readings::FarEnd>(fabric_, {silence.at->node, silence.at->port.value_or(0)});
+  if (told == nullptr || told->is_switch || !silence.absent_peer) return true;
+  const std::string& name = silence.absent_peer->name;
+  return model::is_factory_description(name) || hosts_.contains(model::split_adapter_name(name).host);
+}
+
+/// A host's routes cross the whole fabric, and what is silent may be another of its adapters, or the leaf of one.
+bool Scope::may_be_of_hosts(const Finding& finding) const {
+  if (!has_adapters_ || !finding.at) return false;
+  if (finding.code == "unresponsive") return may_hide_an_adapter(finding);
+  if (finding.code == "incomplete") {
+    const auto lacks_tables = [this](const Place& place) { return unread_tables_.contains(place.node); };
+    return lacks_tables(*finding.at) || std::ranges::any_of(finding.further_places, lacks_tables);
+  }
+  return finding.severity == Severity::error &&
+         (finding.code.starts_with("route_") || finding.code.starts_with("multicast_"));
+}
+
 void Scope::narrow(std::vector<Finding>& findings) const {
   std::vector<Finding> kept;
   for (Finding& finding : findings) {
@@ -78,7 +105,10 @@ void Scope::narrow(std::vector<Finding>& findings) const {
       if (has(place)) among.push_back(label(fabric_, place));
     }
     if (!is_here && finding.at && !among.empty()) finding.message += "; it includes " + some_of(among);
-    if (is_of_all || has_unknown_places || is_here || !among.empty()) kept.push_back(std::move(finding));
+    const bool is_sure = is_of_all || has_unknown_places || is_here || !among.empty();
+    if (!is_sure && !may_be_of_hosts(finding)) continue;
+    if (!is_sure) finding.effects.emplace_back("it lies elsewhere, but may concern the targets' adapters or routes");
+    kept.push_back(std::move(finding));
   }
   findings = std::move(kept);
 }

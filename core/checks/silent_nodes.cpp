@@ -9,6 +9,7 @@
 #include "checks/family.h"
 #include "model/forwarding.h"
 #include "model/lid_owners.h"
+#include "model/names.h"
 #include "model/node_names.h"
 #include "model/traits.h"
 #include "readings/far_end.h"
@@ -146,8 +147,9 @@ class SilentPorts {
       if (group.size() == 1) return first.gap->what;
       return fmt::format("a switch is silent behind {} ports, or several are; the SA does not say which", group.size());
     }
-    const std::string known = fmt::format("{} ({}{}, by {})", first.node->name, to_string(first.node->guid),
-                                          first.lid ? fmt::format(", LID {}", first.lid->value) : "", first.witness);
+    const std::string known =
+        fmt::format("{} ({}{}, by {})", model::short_name(first.node->name), to_string(first.node->guid),
+                    first.lid ? fmt::format(", LID {}", first.lid->value) : "", first.witness);
     if (present_.find(first.node->guid)) return known + " answers by other links, but not by this one";
     const std::string_view why = first.gap->what;
     constexpr std::string_view unnamed = "the node behind this port";

@@ -12,6 +12,7 @@
 #include "readings/bit_errors.h"
 #include "readings/counters.h"
 #include "readings/firmware.h"
+#include "readings/module.h"
 
 namespace ibsh::commands {
 namespace {
@@ -59,6 +60,7 @@ struct Plan {
     read_limits(arguments, options);
     for (const std::string& path : arguments.values("silence")) silence.add(TextFile::read(path), codes);
     interval = interval_in(arguments, 0.001, 86400);
+    detail = detail_in(session, arguments, arguments.has("all") ? readings::Depth::full : readings::Depth::glance);
     if (const auto path = arguments.option("since")) baseline = load_baseline(session, *path);
   }
 
@@ -68,12 +70,12 @@ struct Plan {
   std::optional<SiteChecks> site;
   std::optional<std::chrono::milliseconds> interval;
   std::optional<Fabric> baseline;
+  readings::Detail detail;
 };
 
-Fabric read_for(Session& session, const Arguments& arguments, Plan& plan) {
+Fabric read_for(Session& session, const Arguments& arguments, Plan& plan, readings::Detail detail) {
   const model::Topics topics = checks::topics_for(plan.options);
-  const readings::Depth depth = arguments.has("all") ? readings::Depth::full : readings::Depth::glance;
-  Fabric fabric = fabric_for(session, arguments, topics, detail_in(session, arguments, depth));
+  Fabric fabric = fabric_for(session, arguments, topics, detail);
   if (plan.baseline && !fabric.taken_at) fail(ErrorKind::usage, "-since needs counters, and a topology file has none");
   if (plan.baseline && plan.baseline->taken_at > fabric.taken_at)
     fail(ErrorKind::value,
@@ -97,24 +99,28 @@ std::vector<Problem> take_unlisted(const Fabric& fabric, const Codes& unlisted, 
   return problems;
 }
 
-std::vector<std::string> caveats_on(const Fabric& fabric, const checks::Options& options, std::size_t silenced) {
+std::vector<std::string> caveats_on(const Fabric& fabric, const checks::Options& options, const checks::Scope* scope,
+                                    std::size_t silenced) {
   std::vector<std::string> caveats{checks::extent_of_checks(fabric, options)};
-  std::ranges::move(checks::unexamined_in(fabric), std::back_inserter(caveats));
+  std::ranges::move(checks::unexamined_in(fabric, scope), std::back_inserter(caveats));
   if (silenced > 0) caveats.push_back(fmt::format("{} silenced.", counted(silenced, "finding")));
   return caveats;
 }
 
-void narrow_to(std::span<const std::string> targets, Checkup& checkup) {
+model::Selection select_all(const Fabric& fabric, std::span<const std::string> targets) {
   model::Selection all;
   for (const std::string& target : targets) {
-    const model::Selection selection = model::select(checkup.fabric, target);
+    const model::Selection selection = model::select(fabric, target);
     all.matches.insert(all.matches.end(), selection.matches.begin(), selection.matches.end());
     all.absent.insert(all.absent.end(), selection.absent.begin(), selection.absent.end());
   }
-  const checks::Scope scope(checkup.fabric, all.matches);
+  return all;
+}
+
+void narrow_to(const checks::Scope& scope, std::span<const std::string> targets, std::span<const std::string> absent,
+               Checkup& checkup) {
   scope.narrow(checkup.findings);
-  if (!all.absent.empty())
-    checkup.findings.insert(checkup.findings.begin(), checks::absent_hosts(checkup.fabric, all.absent));
+  if (!absent.empty()) checkup.findings.insert(checkup.findings.begin(), checks::absent_hosts(checkup.fabric, absent));
   checkup.extent = fmt::format("the {} and {} of {}", counted(scope.node_count(), "node"),
                                counted(scope.link_count(), "link"), printable(join(targets, " ")));
 }
@@ -139,11 +145,19 @@ std::vector<Option> checkup_options() {
 
 Checkup run_checkup(Session& session, const Arguments& arguments, std::span<const std::string> targets) {
   Plan plan(session, arguments);
-  Checkup checkup{read_for(session, arguments, plan)};
+  // Alarms outside the targets' part would be cleared, and never shown.
+  Checkup checkup{
+      read_for(session, arguments, plan, targets.empty() ? plan.detail : readings::Detail{plan.detail.depth})};
   const Fabric& fabric = checkup.fabric;
+  const model::Selection selection = select_all(fabric, targets);
+  std::optional<checks::Scope> scope;
+  if (!targets.empty()) scope.emplace(fabric, selection.matches);
+  if (scope && plan.detail.clears_flags && fabric.topics.contains(readings::Module::topic))
+    examine_ports(session, checkup.fabric, scope->ports(), {readings::Module::topic}, plan.detail);
   const bool asks_history = !plan.baseline && !arguments.has("totals") && !arguments.has(from_option.name);
   if (asks_history) plan.baseline = baseline_in_history(session, arguments, fabric);
   if (plan.baseline) plan.options.baseline = &*plan.baseline;
+  plan.options.is_baseline_from_history = asks_history;
   // In a topology file nothing was asked, so nothing can have been silent.
   if (fabric.topics.empty() && fabric.gaps.empty() && plan.unlisted.contains("unresponsive"))
     plan.options.skipped.insert("unresponsive");
@@ -151,10 +165,11 @@ Checkup run_checkup(Session& session, const Arguments& arguments, std::span<cons
   checkup.link_bers = checks::judge_links(fabric, plan.options);
   checkup.findings = checks::run_checks(fabric, plan.options);
   if (plan.site) plan.site->run(fabric, plan.options, checkup.findings);
-  if (!targets.empty()) narrow_to(targets, checkup);
+  if (scope) narrow_to(*scope, targets, selection.absent, checkup);
   checkup.other_gaps = std::ranges::any_of(plan.options.skipped, tells_of_gaps) ? problems_in(fabric)
                                                                                 : gaps_among(fabric, checkup.findings);
-  checkup.caveats = caveats_on(fabric, plan.options, plan.silence.apply(fabric, checkup.findings));
+  checkup.caveats =
+      caveats_on(fabric, plan.options, scope ? &*scope : nullptr, plan.silence.apply(fabric, checkup.findings));
   checks::fold_bad_cables(fabric, plan.options, checkup.findings);
   if (asks_history && plan.baseline) checkup.caveats.push_back(caveat_on_baseline(*plan.baseline, fabric));
   checkup.problems = take_unlisted(fabric, plan.unlisted, checkup.findings);

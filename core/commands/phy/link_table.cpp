@@ -1,5 +1,6 @@
 #include "commands/phy/link_table.h"
 
+#include "base/table_layout.h"
 #include "base/text.h"
 #include "checks/ber.h"
 #include "model/reading.h"
@@ -59,13 +60,22 @@ std::vector<std::string> speeds_at(const model::Fabric& fabric, PortRef at, bool
   });
 }
 
+/// "SDR-HDR" if none between them is lacking. PortInfo does not tell of FDR10.
+std::string speeds_text(const std::vector<std::string>& names) {
+  constexpr std::size_t shortest_range = 4;
+  const std::vector<std::string> all =
+      names_where(wire::speeds, [](wire::Speed speed) { return speed != wire::fdr10; });
+  const bool is_range = names.size() >= shortest_range && !std::ranges::search(all, names).empty();
+  return is_range ? fmt::format("{}-{}", names.front(), names.back()) : join(names, ",");
+}
+
 void add_rates(EndColumn& column, const model::Fabric& fabric, PortRef at) {
   const model::Port& port = fabric.port(at);
   const auto& info = port.info;
   column.add("state", info ? fmt::format("{}, {}", to_string(state_of(*info)), to_string(phys_state_of(*info))) : "");
   column.add("active", has_a_link(port) ? model::rate_text(rate_of(fabric, {at, port.peer.value_or(at)})) : "");
   const auto offer = [&](std::uint8_t widths, bool is_enabled) {
-    return fmt::format("{} {}", join(widths_in(widths), ","), join(speeds_at(fabric, at, is_enabled), ","));
+    return fmt::format("{} {}", join(widths_in(widths), ","), speeds_text(speeds_at(fabric, at, is_enabled)));
   };
   column.add("enabled", info ? offer(info->link_width_enabled, true) : "");
   column.add("supported", info ? offer(info->link_width_supported, false) : "");
@@ -147,6 +157,15 @@ void add_drops(EndColumn& column, const model::Fabric& fabric, PortRef at) {
   column.add("firmware says", has_trouble ? fmt::format("{}: {}", *state->opcode, state->message.value_or("")) : "");
 }
 
+/// The room for one end's cells, if both ends and the labels are to fit 80 columns.
+std::size_t room_for(std::span<const std::string> headings, std::size_t end) {
+  constexpr std::size_t both = 62;
+  constexpr std::size_t least = 16;
+  if (headings.size() == 1) return both;
+  const std::size_t taken = std::clamp(display_width(headings[1 - end]), both / 2, both - least);
+  return std::max(display_width(headings[end]), both - taken);
+}
+
 List as_list(const std::vector<std::string>& words) { return {words.begin(), words.end()}; }
 
 }  // namespace
@@ -200,15 +219,21 @@ List link_table(const model::Fabric& fabric, std::span<const PortRef> ends) {
   List rows;
   for (std::size_t line = 0; line < columns.front().cells.size(); ++line) {
     const std::string& label = columns.front().cells[line].first;
-    Record row{{"", label}};
-    bool is_any_known = false;
+    std::vector<std::vector<std::string>> pieces;
+    std::size_t height = 0;
     for (std::size_t end = 0; end < ends.size(); ++end) {
-      const std::string& text = columns[end].cells[line].second;
-      is_any_known |= !text.empty();
-      const bool is_none = label == "firmware says" || (label.starts_with("FEC bins") && !label.ends_with("-7"));
-      row.push_back({headings[end], text.empty() && !is_none ? Value() : Value(text)});
+      pieces.push_back(wrap_words(columns[end].cells[line].second, room_for(headings, end)));
+      height = std::max(height, pieces.back().size());
     }
-    if (is_any_known) rows.emplace_back(std::move(row));
+    const bool may_be_none = label == "firmware says" || (label.starts_with("FEC bins") && !label.ends_with("-7"));
+    for (std::size_t piece = 0; piece < height; ++piece) {
+      Record row{{"", piece == 0 ? label : ""}};
+      for (std::size_t end = 0; end < ends.size(); ++end) {
+        const Value blank = piece == 0 && !may_be_none ? Value() : Value("");
+        row.push_back({headings[end], piece < pieces[end].size() ? Value(pieces[end][piece]) : blank});
+      }
+      rows.emplace_back(std::move(row));
+    }
   }
   return rows;
 }

@@ -1,3 +1,4 @@
+#include "base/text.h"
 #include "checks/family.h"
 #include "commands/fabric/finding_rows.h"
 #include "commands/output_file.h"
@@ -33,7 +34,8 @@ Result verify(Session& session, const Arguments& arguments) {
   if (topics.contains(Topic::multicast)) check_multicast(fabric, options, findings);
   checks::check_coverage(fabric, topics, findings);
   std::ranges::stable_sort(findings, {}, &checks::Finding::severity);
-  Result result = findings_result(fabric, findings);
+  Result result = findings_result(fabric, findings, "the routes of " + counted(fabric.nodes.size(), "node"));
+  result.footer += " `ib check` examines the rest.";
   if (lacks_multicast) result.footer += " The file has no multicast tables to judge.";
   add_line(result.footer,
            adaptive_note(
