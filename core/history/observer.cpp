@@ -6,6 +6,8 @@
 #include "readings/bit_errors.h"
 #include "readings/catalog.h"
 #include "readings/counters.h"
+#include "readings/down_port.h"
+#include "readings/far_end.h"
 #include "readings/link_down.h"
 #include "readings/uptime.h"
 
@@ -54,12 +56,12 @@ class Observer {
       : source_(source), state_(state), fabric_(state.fabric), before_(state.fabric), sent_at_start_(sent()) {}
 
   void read_everything(Effort effort) {
+    const model::Topics tell_of_faults{readings::LinkDown::topic, readings::Uptime::topic, readings::DownPort::topic,
+                                       readings::FarEnd::topic};
     sweep();
     read_managers();
     for (const Reading* reading : readings::catalog()) {
-      const bool tells_of_past =
-          reading->topic == readings::LinkDown::topic || reading->topic == readings::Uptime::topic;
-      if (!is_read_each_round(*reading) && (effort == Effort::round || tells_of_past))
+      if (!is_read_each_round(*reading) && (effort == Effort::round || tell_of_faults.contains(reading->topic)))
         take_turn(*reading, std::numeric_limits<double>::infinity());
     }
     read(Counters::topic, linked_ports());

@@ -16,6 +16,9 @@ using readings::BitErrors;
 using readings::Counters;
 using readings::Uptime;
 
+constexpr std::string_view last_state =
+    "SELECT port, round, value FROM states WHERE reading = ? AND port = ? AND round <= ? ORDER BY round DESC LIMIT 1";
+
 bool have_like_rates(const BitErrors& was, const BitErrors& is) {
   const auto magnitude = [](const BitErrors& row) {
     const auto errors = static_cast<double>(row.raw_errors.value_or(0));
@@ -122,19 +125,33 @@ bool save_layout(const Store& store, std::string_view reading, std::int64_t roun
 }
 
 void visit_states(const Store& store, std::string_view reading, std::int64_t round, const StateVisitor& visit) {
-  // SQLite takes the other columns from the row that has the maximum.
-  for (Statement row = store.database().query(
-           "SELECT port, max(round), value FROM states WHERE reading = ? AND +round <= ? GROUP BY port", reading,
-           round);
-       row.next();)
-    visit(store.key_of(row.integer(0)), row.integer(1), list_in(store.database(), row.text(2)));
+  // Most subjects have a row or two, which are cheaper to step over. One that flaps for a month has thousands.
+  constexpr unsigned most_steps = 8;
+  Statement scan(store.database(),
+                 "SELECT port, round, value FROM states WHERE reading = ? AND port >= ? ORDER BY port, round");
+  Statement seek(store.database(), last_state);
+  std::string value;
+  for (bool has_row = scan.with(reading, 0).next(); has_row;) {
+    const PortId port = scan.integer(0);
+    const PortKey& key = store.key_of(port);
+    std::optional<std::int64_t> saved_in;
+    for (unsigned steps = 0; has_row && scan.integer(0) == port; ++steps) {
+      const bool is_long = steps == most_steps;
+      const Statement& row = is_long ? seek : scan;
+      if (is_long ? seek.with(reading, port, round).next() : scan.integer(1) <= round) {
+        saved_in = row.integer(1);
+        value = row.text(2);
+      }
+      has_row = is_long ? scan.with(reading, port + 1).next() : scan.next();
+      if (is_long) break;
+    }
+    if (saved_in) visit(key, *saved_in, list_in(store.database(), value));
+  }
 }
 
 List state_of(const Store& store, std::string_view reading, const PortKey& key, std::int64_t round) {
-  Statement row = store.database().query(
-      "SELECT value FROM states WHERE reading = ? AND port = ? AND round <= ? ORDER BY round DESC LIMIT 1", reading,
-      store.find_id(key), round);
-  return row.next() ? list_in(store.database(), row.text(0)) : List();
+  Statement row = store.database().query(last_state, reading, store.find_id(key), round);
+  return row.next() ? list_in(store.database(), row.text(2)) : List();
 }
 
 std::set<PortKey> subjects_of(const Store& store, const model::Topic& topic) {

@@ -9,6 +9,7 @@
 #include "history/json_rows.h"
 #include "history/states.h"
 #include "model/names.h"
+#include "model/planes.h"
 
 namespace ibsh::history {
 namespace {
@@ -147,6 +148,15 @@ void fill_port(Fabric& fabric, PortRef at, const List& row) {
   fabric.gaps.push_back({at, text_in(row[11]).value_or(""), disputed, kind});
 }
 
+Guid last_system_guid(const Store& store, const PortKey& node) {
+  Statement saved = store.database().query(
+      "SELECT value FROM states WHERE reading = ? AND port = ? AND value != '[]' ORDER BY round DESC LIMIT 1",
+      node_rows, store.find_id(node));
+  const List rows = saved.next() ? list_in(store.database(), saved.text(0)) : List();
+  const List* row = only_row(store, rows, node_layout());
+  return row != nullptr ? node_from(node, *row).system_guid : Guid{};
+}
+
 /// Only where each end names the other.
 void lay_cables(Fabric& fabric, const PortFinder& finder, const Cables& cables) {
   for (const auto& [key, peer] : cables) {
@@ -246,6 +256,10 @@ Fabric atlas_at(const Store& store, std::int64_t round) {
   const PortFinder finder(atlas);
   for (const PortKey& key : store.keys()) {
     if (const auto at = key.plane != 0 ? finder.find(key) : std::nullopt) atlas.port(*at).plane = key.plane;
+  }
+  // It tells which chips are one switch.
+  for (NodeId id = 0; id < atlas.nodes.size(); ++id) {
+    if (plane_of_chip(atlas.nodes[id]) != 0) atlas.nodes[id].system_guid = last_system_guid(store, atlas.key({id}));
   }
   lay_cables(atlas, finder, cables_at(store, round));
   return atlas;

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/number.h"
+#include "base/pasted_text.h"
 #include "base/read_text.h"
 #include "base/text.h"
 
@@ -99,7 +100,8 @@ std::optional<std::uint64_t> status_in(std::string_view line) {
 }  // namespace
 
 void JobLog::read_line(std::string_view line) {
-  line = line.substr(0, longest_part);
+  const std::string plain = without_colour(with_plain_spaces(line.substr(0, longest_part)));
+  line = plain;
   if (const auto time = time_in(line, now_); time && !failed_at_) {
     last_time_ = time;
     if (!failures.empty()) failed_at_ = time;
@@ -164,17 +166,17 @@ void JobLog::read_ucx(std::string_view line, const std::string& host) {
 
 JobLog read_job_log(const std::string& path, Timestamp now) {
   JobLog log(now);
+  const std::string name = printable(path);
   std::string line;
-  within(printable(path), [&] {
-    read_text(path, [&](std::string_view piece) {
-      for (std::size_t end = 0; !piece.empty(); piece.remove_prefix(std::min(end + 1, piece.size()))) {
-        end = std::min(piece.find_first_of("\r\n"), piece.size());
-        line += piece.substr(0, std::min(end, longest_part - line.size()));
-        if (end < piece.size()) log.read_line(std::exchange(line, {}));
-      }
-    });
-    log.read_line(line);
+  const auto end_line = [&] { within(name, [&] { log.read_line(std::exchange(line, {})); }); };
+  read_text(path, [&](std::string_view piece) {
+    for (std::size_t end = 0; !piece.empty(); piece.remove_prefix(std::min(end + 1, piece.size()))) {
+      end = std::min(piece.find_first_of("\r\n"), piece.size());
+      line += piece.substr(0, std::min(end, longest_part - line.size()));
+      if (end < piece.size()) end_line();
+    }
   });
+  end_line();
   return log;
 }
 

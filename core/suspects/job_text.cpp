@@ -1,6 +1,7 @@
 #include "suspects/job_text.h"
 
 #include "base/error.h"
+#include "base/pasted_text.h"
 #include "base/text.h"
 
 namespace ibsh::suspects {
@@ -40,6 +41,9 @@ class JobTextReader {
         const std::size_t equals = word.find('=');
         if (equals != std::string_view::npos) take(word.substr(0, equals), word.substr(equals + 1));
       }
+    } else if (lowercase(text).find("nodelist") != std::string::npos) {
+      fail(ErrorKind::value, "the columns of {} cannot be told apart: give sacct the option -P, and no --delimiter",
+           quote(lines.front()));
     } else {
       for (const std::string_view line : lines) read_bare_line(trim(line));
     }
@@ -85,10 +89,13 @@ class JobTextReader {
   void take(std::string_view key, std::string_view value) {
     const std::string name = lowercase(key);
     if (names_hosts(name)) return add_hosts(value);
+    const bool is_start = name == "start" || name == "start_time" || name == "starttime";
+    if (!is_start && name != "end" && name != "end_time" && name != "endtime") return;
     const auto time = value.size() > 4 && value[4] == '-' ? history::try_parse_time(value, now_) : std::nullopt;
-    if (time && (name == "start" || name == "start_time" || name == "starttime"))
-      job_.start = std::min(*time, job_.start.value_or(*time));
-    if (name != "end" && name != "end_time" && name != "endtime") return;
+    // "Unknown", "None" and "N/A" stand for a time that is still to come.
+    if (!time && value.find_first_of("0123456789") != std::string_view::npos) job_.unread_time = value;
+    if (time && is_start) job_.start = std::min(*time, job_.start.value_or(*time));
+    if (is_start) return;
     is_running_ |= !time || *time > now_;
     job_.end = std::max(job_.end, time);
   }
@@ -109,6 +116,8 @@ class JobTextReader {
 
 }  // namespace
 
-JobText read_job_text(std::string_view text, model::Timestamp now) { return JobTextReader(now).read(text); }
+JobText read_job_text(std::string_view text, model::Timestamp now) {
+  return JobTextReader(now).read(without_colour(with_plain_spaces(text)));
+}
 
 }  // namespace ibsh::suspects

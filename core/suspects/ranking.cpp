@@ -1,7 +1,10 @@
 #include "suspects/ranking.h"
 
 #include "base/text.h"
+#include "checks/family.h"
+#include "history/sockets.h"
 #include "model/names.h"
+#include "suspects/loose_ends.h"
 #include "suspects/weighing.h"
 
 namespace ibsh::suspects {
@@ -47,6 +50,10 @@ std::string hint_for(const Suspect& suspect, const Event& event, const model::Fa
   if (event.cause == "command" || event.cause == "peer_command") return "find out who changed this port";
   if (event.cause == "unplugged" || event.kind == EventKind::link_moved) return "find out who worked on this cable";
   if (event.cause == "unresponsive") return "see whether the node behind this port hangs";
+  // Neither is the cable's doing.
+  if (event.kind == EventKind::discards)
+    return "packets were dropped here, for lack of a way on or by a partition: `ib check` looks for the cause";
+  if (event.cause == "duplicate_lid" || event.cause == "no_lid") return "look at the SM and its log";
   const bool needs_braces = place.find_first_of(" ;[$\"\\") != std::string_view::npos;
   return fmt::format("`ib link {}{}{}` tells which end to clean, reseat or replace", needs_braces ? "{" : "", place,
                      needs_braces ? "}" : "");
@@ -55,7 +62,7 @@ std::string hint_for(const Suspect& suspect, const Event& event, const model::Fa
 class Ranker {
  public:
   Ranker(const model::Fabric& fabric, const Job& job, const Paths& paths, const Question& question)
-      : fabric_(fabric), job_(job), paths_(paths), question_(question), finder_(fabric) {
+      : fabric_(fabric), job_(job), paths_(paths), question_(question), finder_(fabric), sockets_(fabric) {
     for (const auto& [host, ports] : job.hosts) {
       for (const PortRef at : ports) hosts_[at.node] = host;
     }
@@ -117,17 +124,41 @@ class Ranker {
     return std::max(paths_.weight(sign.at), sign.peer ? paths_.weight(*sign.peer) : 0);
   }
 
+  const LooseEnds& loose_ends() const {
+    return loose_ends_ ? *loose_ends_ : loose_ends_.emplace(fabric_, job_, paths_);
+  }
+
+  /// Nothing tells where this port leads or led.
+  static bool is_loose(const Sign& sign) {
+    return !sign.event->peer && sign.at.port != 0 &&
+           (sign.event->kind == EventKind::link_down || sign.event->cause == "unresponsive");
+  }
+
+  /// Those of the job that lack a link, and may have it behind this loose end or silent switch.
+  std::vector<std::string> hosts_hidden_by(const Sign& sign) const {
+    const bool is_silent_switch = sign.at.port == 0 && sign.event->cause == "unresponsive";
+    if (!is_loose(sign) && !is_silent_switch) return {};
+    return loose_ends().hosts_behind(*finder_.find(sign.event->at));
+  }
+
+  /// Whether a host has several cables, and this round found them all down.
+  bool has_lost_all(const std::string& host, history::Timestamp round) {
+    const std::set<PortRef>& lost = links_lost_[{host, round}];
+    return lost.size() == job_.hosts.at(host).size() &&
+           std::ranges::any_of(lost, [&](PortRef at) { return sockets_.of(at) != sockets_.of(*lost.begin()); });
+  }
+
   double weight_of(const Sign& sign) const {
     const Event& event = *sign.event;
     if (event.kind == EventKind::restart && !fabric_.nodes[sign.at.node].is_switch())
       return paths_.weight({sign.at.node});
     // The job's traffic went round a link or a switch that was gone before it began.
     const bool is_gone = event.kind == EventKind::link_down || event.kind == EventKind::switch_lost;
-    if (is_gone && sign.timing.kind == Timing::Kind::standing && !host_end(sign)) return 0;
+    if (is_gone && sign.timing.kind == Timing::Kind::standing && !host_end(sign) && hosts_hidden_by(sign).empty())
+      return 0;
+    if (!hosts_hidden_by(sign).empty() && sign.at.port == 0) return Paths::between_broken;
     if (const double weight = weight_on_path(sign); weight > 0) return weight;
-    // Nothing tells where such a port led. It may be an uplink, or the link of a host that cannot be found.
-    if (event.kind == EventKind::link_down && !event.peer)
-      return paths_.weight({sign.at.node}) > 0 || !job_.unknown_hosts.empty() ? Paths::across_rails : 0;
+    if (is_loose(sign)) return loose_ends().weight(sign.at);
     // Waiting spreads, so a port off the paths can hold up a link that the job shares with others.
     double weight = 0;
     for (const model::PortKey& victim : event.victims) {
@@ -180,7 +211,7 @@ class Ranker {
   void file_under_node(const Sign& absence, const Sign& sign) {
     const bool is_switch = fabric_.nodes[absence.at.node].is_switch();
     const std::string host = is_switch ? "" : hosts_[absence.at.node];
-    Case& found = cases_[{host, is_switch ? PortRef{absence.at.node} : PortRef{}, false}];
+    Case& found = cases_[{host, is_switch ? sockets_.of({absence.at.node}) : PortRef{}, false}];
     found.kind = is_switch ? Suspect::Kind::switch_node : Suspect::Kind::host;
     found.host = host;
     // The node's own event tells it best, even if only its links' fall into the window.
@@ -198,9 +229,8 @@ class Ranker {
     if (const Sign* absence = absence_behind(sign)) return file_under_node(*absence, sign);
     if (const auto end = host_end(sign); end && sign.is_of_link_state()) {
       const std::string& host = hosts_[end->node];
-      const std::size_t lost = links_lost_[{host, event.seen}].size();
       const bool is_hosts_doing = event.cause == "peer_restart" && sign.peer == end;
-      if (is_hosts_doing || (lost > 1 && lost == job_.hosts.at(host).size())) {
+      if (is_hosts_doing || has_lost_all(host, event.seen)) {
         Case& found = cases_[{host, {}, false}];
         found = {Suspect::Kind::host, std::move(found.signs), host, is_hosts_doing};
         found.signs.push_back(sign);
@@ -208,7 +238,7 @@ class Ranker {
       }
     }
     const bool is_congestion = event.kind == EventKind::congestion;
-    Case& found = cases_[{"", link_of(sign), true}];
+    Case& found = cases_[{"", sockets_.cable_at(sign.at, sign.peer), true}];
     if (found.signs.empty() || !is_congestion)
       found.kind = is_congestion ? Suspect::Kind::congestion : Suspect::Kind::link;
     found.signs.push_back(sign);
@@ -239,6 +269,8 @@ class Ranker {
     if (event.is_lasting() && event.ended > event.seen)
       words += ", until " + history::short_time(*event.ended, question_.now);
     if (event.kind == EventKind::congestion && weight_on_path(sign) == 0) words += ", on links that the job shares";
+    if (const auto hidden = hosts_hidden_by(sign); !hidden.empty())
+      words += "; it may have cut off " + checks::some_of(hidden);
     return words;
   }
 
@@ -277,12 +309,14 @@ class Ranker {
   const Paths& paths_;
   const Question& question_;
   const history::PortFinder finder_;
+  const history::Sockets sockets_;
+  mutable std::optional<LooseEnds> loose_ends_;  ///< seldom needed, and dear on a large fabric
   std::map<NodeId, std::string> hosts_;
   std::map<NodeId, std::vector<Sign>> absences_;
   std::map<std::pair<PortRef, EventKind>, std::vector<const Event*>> earlier_;
   std::map<std::pair<std::string, history::Timestamp>, std::set<PortRef>> links_lost_;  ///< by host and round
   std::set<model::PortKey> explained_victims_;
-  /// By host, or by switch, or by the lesser end of a link, for which the last is true.
+  /// By host, or by switch, or by cable, for which the last is true.
   std::map<std::tuple<std::string, PortRef, bool>, Case> cases_;
 };
 

@@ -6,9 +6,13 @@
 #include "history/states.h"
 #include "history/topology.h"
 #include "readings/bit_errors.h"
+#include "readings/catalog.h"
 #include "readings/counters.h"
+#include "readings/down_port.h"
+#include "readings/far_end.h"
 #include "readings/link_down.h"
 #include "readings/uptime.h"
+#include "suspects/loose_ends.h"
 #include "suspects/ranking.h"
 #include "suspects/remembered.h"
 
@@ -25,6 +29,12 @@ Evidence::Evidence(Session& session, std::shared_ptr<const history::Store> store
   } else {
     gather_without_history();
   }
+  const auto far_ends = store_ ? history::reading_at(*store_, readings::reading_named(readings::FarEnd::topic.name()),
+                                                     store_->round_after(window_.until)->id)
+                               : nullptr;
+  suspects::tie_loose_ends(fabric, events, store_ ? far_ends.get() : samples_of(fabric, readings::FarEnd::topic));
+  session_.names().apply(fabric);
+  if (store_) add_ports_down_from_start();
 }
 
 void Evidence::gather_without_history() {
@@ -88,13 +98,37 @@ void Evidence::look(history::Round& last) {
 void Evidence::add_remembered(const history::Round& first, const history::Round& last) {
   caveats_.push_back(fmt::format("The history begins at {}; before that, there is only what the devices remembered.",
                                  clock(first.time)));
-  const model::Fabric then = history::fabric_at(
-      *store_, first,
-      {readings::Counters::topic, readings::BitErrors::topic, readings::LinkDown::topic, readings::Uptime::topic});
+  const model::Fabric then =
+      history::fabric_at(*store_, first,
+                         {readings::Counters::topic, readings::BitErrors::topic, readings::LinkDown::topic,
+                          readings::DownPort::topic, readings::Uptime::topic});
   // Totals of months say little, once the history has seen some of the time itself.
   const bool has_seen_some = std::min(last.time, window_.until) - first.time > 3s;
   for (Event& event : suspects::remembered_events(then)) {
     if (!has_seen_some || event.since > window_.since) events.push_back(std::move(event));
+  }
+}
+
+/// They have no event, and a host behind one has never been seen.
+void Evidence::add_ports_down_from_start() {
+  const history::Round first = *store_->first_round();
+  const auto rows = history::reading_at(*store_, readings::reading_named(readings::DownPort::topic.name()), first.id);
+  if (!rows) return;
+  std::set<std::optional<model::PortKey>> told;
+  for (const Event& event : events) {
+    if (event.kind == Event::Kind::link_down) told.insert(event.at);
+  }
+  const history::PortFinder finder(fabric);
+  for (const model::PortKey& key : rows->keys()) {
+    const auto at = finder.find(key);
+    if (!at || fabric.port(*at).peer || told.contains(key) ||
+        !history::row_with<readings::DownPort>(rows.get(), key)->was_up())
+      continue;
+    events.push_back({.kind = Event::Kind::link_down,
+                      .at = key,
+                      .message = "the port had a link, and is down",
+                      .time = first.time,
+                      .seen = first.time});
   }
 }
 

@@ -27,6 +27,7 @@ class Evidence {
   bool needs_look(const history::Round& last) const;
   void look(history::Round& last);
   void add_remembered(const history::Round& first, const history::Round& last);
+  void add_ports_down_from_start();
   std::string clock(model::Timestamp time) const { return history::short_time(time, now_); }
 
   Session& session_;

@@ -5,6 +5,7 @@
 #include "commands/history/access.h"
 #include "commands/history/history_commands.h"
 #include "history/latest.h"
+#include "history/sockets.h"
 #include "history/topology.h"
 #include "model/target.h"
 
@@ -215,6 +216,7 @@ Result list_history(Session& session, const Arguments& arguments) {
     if (!arguments.has("count"))
       result.problems = {{.message = fmt::format("only the latest {} events are listed: see -count", most)}};
   }
+  history::join_planes(atlas, events);
   const EventPresenter presenter(atlas);
   List rows;
   List table;

@@ -2,6 +2,7 @@
 
 #include "commands/history/access.h"
 #include "history/past.h"
+#include "history/sockets.h"
 #include "history/topology.h"
 #include "readings/bit_errors.h"
 #include "readings/link_down.h"
@@ -65,6 +66,21 @@ std::optional<model::Fabric> baseline_in_history(Session& session, const Argumen
   });
 }
 
+std::vector<history::Event> events_in_history(Session& session, const model::Fabric& fabric,
+                                              std::span<const model::PortRef> ports, history::Window window) {
+  constexpr std::size_t most_events = 10'000;
+  return with_history_of(session, fabric, [&](const history::Store& store) {
+    history::Store::EventFilter filter;
+    for (const model::PortRef at : ports) {
+      for (const model::PortKey& key : {fabric.key(at), fabric.key({at.node})}) {
+        if (const auto id = store.find_id(key)) filter.port_ids.emplace_back(static_cast<std::uint64_t>(*id));
+      }
+    }
+    // After the clock was set back, what was recorded last lies in the future.
+    return store.events_in({window.since, std::max(window.until, store.last_round()->time)}, most_events, filter);
+  });
+}
+
 std::string caveat_on_baseline(const model::Fabric& baseline, const model::Fabric& fabric) {
   const history::Duration age = *fabric.taken_at - *baseline.taken_at;
   if (age < history::youngest_baseline) return "The history is too young to give rates, so errors are totals.";
@@ -85,6 +101,7 @@ std::string history_html(Session& session, const model::Fabric& fabric) {
     if (week.until <= week.since) return std::string();
     report::Timeline timeline{week, named_atlas(session, store), store.events_in(week, most_events + 1)};
     timeline.is_cut = timeline.events.size() > most_events;
+    history::join_planes(timeline.atlas, timeline.events);
     const auto trends = history::worsening_ports(store, week);
     timeline.worsening_count = trends.size();
     for (const history::Trend& trend : std::span(trends).first(std::min(trends.size(), most_trends)))

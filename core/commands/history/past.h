@@ -3,6 +3,7 @@
 // How other commands get at the history.
 
 #include "commands/command.h"
+#include "history/event.h"
 
 namespace ibsh::commands {
 
@@ -15,6 +16,10 @@ model::Fabric fabric_at_option(Session& session, const Arguments& arguments, con
 /// another fabric is an error if --history named it, and else a warning.
 std::optional<model::Fabric> baseline_in_history(Session& session, const Arguments& arguments,
                                                  const model::Fabric& fabric);
+
+/// What began at these ports in this time, and the restarts of their nodes, oldest first. None without a history.
+std::vector<history::Event> events_in_history(Session& session, const model::Fabric& fabric,
+                                              std::span<const model::PortRef> ports, history::Window window);
 
 /// A sentence on what a baseline from the history means for the findings.
 std::string caveat_on_baseline(const model::Fabric& baseline, const model::Fabric& fabric);

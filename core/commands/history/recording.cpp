@@ -7,6 +7,7 @@
 #include "commands/history/history_commands.h"
 #include "commands/output_file.h"
 #include "commands/source.h"
+#include "history/sockets.h"
 #include "history/topology.h"
 #include "report/exposition.h"
 #include "report/metrics.h"
@@ -78,8 +79,9 @@ model::Fabric fabric_to_name(Session& session, std::span<const Event> events) {
   return events.empty() ? model::Fabric() : named_atlas(session, *session.recording().recorder->store());
 }
 
-void print_events(Session& session, std::span<const Event> events, Format format) {
+void print_events(Session& session, std::vector<Event> events, Format format) {
   const model::Fabric atlas = fabric_to_name(session, events);
+  history::join_planes(atlas, events);
   const EventPresenter presenter(atlas);
   session.monitor().progress_ended();
   for (const Event& event : events) {
@@ -98,6 +100,13 @@ void wait_in_real_time(Monitor& monitor, history::Duration time) {
   }
 }
 
+void add_new_problems(const std::vector<Problem>& problems, Result& result) {
+  std::set<std::string> known;
+  for (const Problem& problem : result.problems) known.insert(problem.describe());
+  std::ranges::copy_if(problems, std::back_inserter(result.problems),
+                       [&](const Problem& problem) { return !known.contains(problem.describe()); });
+}
+
 /// What a later round may not meet again, such as a local link that is down or a disk that is full.
 bool may_pass(const Error& error) {
   using enum ErrorKind;
@@ -108,10 +117,11 @@ bool may_pass(const Error& error) {
 
 Result record_round(Session& session, const Arguments& arguments) {
   check_metrics_file(session, arguments);
-  const std::vector<Event> events = take_round(session, arguments, std::nullopt);
+  std::vector<Event> events = take_round(session, arguments, std::nullopt);
   write_metrics(session, arguments, true);
   const history::State& state = session.recording().recorder->state();
   const model::Fabric atlas = fabric_to_name(session, events);
+  history::join_planes(atlas, events);
   const EventPresenter presenter(atlas);
   List rows;
   List table;
@@ -145,6 +155,7 @@ Result watch_fabric(Session& session, const Arguments& arguments) {
   session.engine();
   recorder_of(session);
   std::string trouble;
+  bool was_partial = false;
   Result result{.is_told = true};
   for (std::uint64_t done = 1;; ++done) {
     const model::Timestamp started = session.now();
@@ -153,14 +164,21 @@ Result watch_fabric(Session& session, const Arguments& arguments) {
       events = take_round(session, arguments, interval);
       write_metrics(session, arguments, true);
       if (!std::exchange(trouble, {}).empty()) session.monitor().warn("recording again");
+      const std::vector<Problem> problems = problems_in(session.recording().recorder->state().fabric);
+      if (count != 0) {
+        add_new_problems(problems, result);
+      } else if (!std::exchange(was_partial, !problems.empty()) && was_partial) {
+        session.monitor().warn(
+            fmt::format("{} could not be read, as {}", counted(problems.size(), "thing"), problems.front().describe()));
+      }
     } catch (const Error& error) {
       if (!may_pass(error)) throw;
       if (std::exchange(trouble, error.what()) != trouble) session.monitor().warn("this round failed: " + trouble);
-      if (count != 0) result.problems = {{.message = "not every round was recorded"}};
+      if (count != 0) add_new_problems({{.message = "not every round was recorded"}}, result);
       // The adapter may have been reset, and then its port must be opened again.
       if (!session.is_simulated()) session.close();
     }
-    print_events(session, events, format);
+    print_events(session, std::move(events), format);
     if (done == count) return result;
     const history::Duration rest = std::clamp(started + interval - session.now(), 0ms, interval);
     if (session.is_simulated() && count != 0) {

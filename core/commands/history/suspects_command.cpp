@@ -25,6 +25,10 @@ struct JobAccount {
     history::Window usual{now - 15min, now};
     if (const auto hosts = arguments.option("hosts")) {
       text = within("-hosts", [&] { return suspects::read_job_text(*hosts, now); });
+      if (!text.unread_time.empty() && !arguments.has("since")) {
+        fail(ErrorKind::value, "-hosts: the job's time {} is not in ISO 8601: unset SLURM_TIME_FORMAT, or give -since",
+             quote(text.unread_time));
+      }
       usual = {text.start.value_or(text.end.value_or(now) - 15min), text.end ? *text.end + 1min : now};
     }
     if (const auto path = arguments.option("log")) {
@@ -80,7 +84,9 @@ std::string verdict_on(std::span<const Suspect> found, const suspects::Job& job,
                   history::short_time(question.window.since, question.now),
                   history::short_time(question.window.until, question.now));
   if (found.empty()) return fmt::format("The fabric looks innocent: nothing happened on {}.", scope);
-  const std::string count = fmt::format("{} on {}.", counted(found.size(), "suspect"), scope);
+  const std::string count = job.hosts.empty()
+                                ? fmt::format("{} that may hide the job's hosts.", counted(found.size(), "suspect"))
+                                : fmt::format("{} on {}.", counted(found.size(), "suspect"), scope);
   if (found.front().is_chronic) return count + " None is known to have changed in that time.";
   return fmt::format("{}\nNext: {}.", count, found.front().hint);
 }
@@ -126,17 +132,17 @@ Result find_suspects(Session& session, const Arguments& arguments) {
         account.log->failures, [](const auto& failure) { return failure.peer_lid || failure.peer_guid; });
     add_log(job, fabric, has_addresses ? evidence.addressed_at(question.window.since) : model::Fabric(), *account.log);
   }
+  suspects::drop_idle_links(fabric, evidence.events, question.window);
+  const suspects::Paths paths(fabric, job);
+  const std::vector<Suspect> found = rank_suspects(fabric, job, paths, evidence.events, question);
   if (!job.unknown_hosts.empty()) {
     const std::string unknown =
         fmt::format("no adapter {} is named for {}", store ? "in the history" : "on the fabric",
                     checks::some_of(std::vector(job.unknown_hosts.begin(), job.unknown_hosts.end())));
-    if (job.hosts.empty())
+    if (job.hosts.empty() && found.empty())
       fail(ErrorKind::target, "{}: hosts are found by their adapters' descriptions, or by --node-name-map", unknown);
     evidence.problems.push_back({.message = unknown + ", so those paths are unknown"});
   }
-  suspects::drop_idle_links(fabric, evidence.events, question.window);
-  const suspects::Paths paths(fabric, job);
-  const std::vector<Suspect> found = rank_suspects(fabric, job, paths, evidence.events, question);
 
   Result result = result_of(fabric, found);
   result.problems = std::move(evidence.problems);

@@ -2,6 +2,7 @@
 #include "checks/link_verdict.h"
 #include "checks/physical.h"
 #include "commands/phy/examine.h"
+#include "commands/phy/link_past.h"
 #include "commands/phy/link_table.h"
 #include "commands/source.h"
 #include "commands/survey.h"
@@ -46,6 +47,7 @@ Survey read_link(Session& session, const Arguments& arguments) {
   if (const auto peer = link.fabric.port(at).peer; peer && peer != at) link.ports.push_back(*peer);
   for (const PortRef end : link.ports) link.nodes.push_back(end.node);
   if (path) return link;
+  link.fabric.taken_at = session.now();
   const model::Port& port = link.fabric.port(at);
   if (!port.peer && !(port.info && has_link(*port.info))) {
     for (const model::Topic& topic :
@@ -89,7 +91,8 @@ Result show_link(Session& session, const Arguments& arguments) {
   read_limits(arguments, options);
   const Survey link = read_link(session, arguments);
   const model::Fabric& fabric = link.fabric;
-  const checks::LinkVerdict verdict = checks::link_verdict(fabric, options, link.ports.front());
+  checks::LinkVerdict verdict = checks::link_verdict(fabric, options, link.ports.front());
+  weigh_past(session, arguments, fabric, link.ports, verdict);
   List ends;
   for (const PortRef end : link.ports) ends.emplace_back(end_record(fabric, end));
   Record record = ends_record(fabric, link.ports.front());
@@ -116,7 +119,7 @@ Command link_command() {
           "Show both ends of one link, and say which is suspect and what to try",
           "It has rates, FEC and its histogram, bit errors by lane, the modules against their alarm limits, and why "
           "the link last went down. The port may be down. The exit status is 0 only if both ends were examined and "
-          "are healthy.",
+          "are healthy, and the link has not failed in the last week.",
           "ib link leaf3/8",
           show_link};
 }
