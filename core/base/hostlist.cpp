@@ -126,7 +126,7 @@ std::vector<std::string> expand_hostlist(std::string_view text) {
 
 std::string compress_hostlist(std::vector<std::string> names) {
   std::ranges::sort(names, {}, [](const std::string& name) { return NumberedHost(name).order(); });
-  names.erase(std::unique(names.begin(), names.end()), names.end());
+  names.erase(std::ranges::unique(names).begin(), names.end());
   const std::vector<NumberedHost> hosts(names.begin(), names.end());
   std::vector<std::string> patterns;
   for (std::size_t first = 0, end = 1; first < hosts.size(); first = end++) {

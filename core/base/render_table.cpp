@@ -136,8 +136,8 @@ std::string wrapped(const List& items, std::size_t indent, std::size_t screen_wi
 }
 
 std::string fields(const Record& record, bool colour, std::size_t screen_width) {
-  std::size_t width = 0;
-  for (const Member& member : record) width = std::max(width, member.key.size() + gap.size());
+  std::size_t indent = 0;
+  for (const Member& member : record) indent = std::max(indent, member.key.size() + gap.size());
   std::string out;
   for (const auto& [key, value] : record) {
     out += painted(key, bold, colour);
@@ -146,9 +146,9 @@ std::string fields(const Record& record, bool colour, std::size_t screen_width) 
       out += '\n' + grid(*list, gap.size(), colour, screen_width);
       continue;
     }
-    const std::string text = list != nullptr ? wrapped(*list, width, screen_width)
-                                             : flowed(cell_text(value, unknown_mark), width, screen_width);
-    out += std::string(width - key.size(), ' ') + painted(text, style_of(key, text), colour);
+    const std::string text = list != nullptr ? wrapped(*list, indent, screen_width)
+                                             : flowed(cell_text(value, unknown_mark), indent, screen_width);
+    out += std::string(indent - key.size(), ' ') + painted(text, style_of(key, text), colour);
     end_line(out);
   }
   return out;
