@@ -12,13 +12,13 @@
 
 namespace ibsh {
 
-void read_text(const std::string& path, const std::function<void(std::string_view)>& visit) {
+void read_text(const std::string& path, const std::function<void(std::string_view)>& visit, Holes holes) {
   const std::unique_ptr<gzFile_s, int (*)(gzFile)> stream(gzopen(path.c_str(), "rbe"), gzclose);
   if (!stream) fail(ErrorKind::file, "cannot open {}: {}", quote(path), describe_errno(errno));
   std::vector<char> buffer(std::size_t{256} << 10U);
   for (int length = 0; (length = gzread(stream.get(), buffer.data(), static_cast<unsigned>(buffer.size()))) > 0;) {
     const std::string_view piece(buffer.data(), static_cast<std::size_t>(length));
-    if (piece.find('\0') != std::string_view::npos)
+    if (holes == Holes::allowed ? piece.starts_with("\xff\xfe") : piece.find('\0') != std::string_view::npos)
       fail(ErrorKind::file, "{} is not plain text: if it is an archive or UTF-16, save it as UTF-8", printable(path));
     stop_point(piece.size());
     visit(piece);

@@ -169,13 +169,15 @@ JobLog read_job_log(const std::string& path, Timestamp now) {
   const std::string name = printable(path);
   std::string line;
   const auto end_line = [&] { within(name, [&] { log.read_line(std::exchange(line, {})); }); };
-  read_text(path, [&](std::string_view piece) {
+  const auto read_piece = [&](std::string_view piece) {
+    constexpr std::string_view line_ends("\r\n\0", 3);
     for (std::size_t end = 0; !piece.empty(); piece.remove_prefix(std::min(end + 1, piece.size()))) {
-      end = std::min(piece.find_first_of("\r\n"), piece.size());
+      end = std::min(piece.find_first_of(line_ends), piece.size());
       line += piece.substr(0, std::min(end, longest_part - line.size()));
-      if (end < piece.size()) end_line();
+      if (end < piece.size() && !line.empty()) end_line();
     }
-  });
+  };
+  read_text(path, read_piece, Holes::allowed);
   end_line();
   return log;
 }
