@@ -51,7 +51,8 @@ std::array<std::optional<double>, 3> error_levels(const Receiver& receiver, bool
   if (!place || place > rank(wire::ndr)) return {std::nullopt, 1e-11, 1e-13};
   const bool has_plr = receiver.fec ? retransmits(*receiver.fec) : !is_strict;
   // Retransmission eases the other limits, and tightens that of the symbol rate.
-  const double symbol = (receiver.fec ? has_plr : is_strict) ? 1e-14 : 1e-13;
+  const bool is_tight = receiver.fec ? has_plr : is_strict;
+  const double symbol = is_tight ? 1e-14 : 1e-13;
   if (receiver.speed == wire::ndr) {
     const double on_copper = has_plr ? 1e-6 : 1e-7;
     return {receiver.is_optical.value_or(!is_strict) ? 1e-5 : on_copper, has_plr ? 1e-11 : 1e-13, symbol};

@@ -13,6 +13,7 @@ void narrow_rule(BerRule& rule, std::string_view word) {
     return;
   }
   std::vector<std::string> modes;
+  modes.reserve(readings::fec_count);
   for (std::uint8_t code = 0; code < readings::fec_count; ++code) modes.push_back(to_string(readings::Fec{code}));
   if (!rule.fec.empty() || std::ranges::count(modes, lowercase(word), lowercase) == 0)
     fail(ErrorKind::file, "{} is not expected: a limit may have one speed, such as NDR, and one FEC of {}", quote(word),

@@ -109,7 +109,7 @@ std::optional<std::string> DeadPortFindings::absorb(model::PortRef at) {
 void DeadPortFindings::add_effect(Finding effect, std::span<const Cause> causes) {
   if (options_.skipped.contains(effect.code)) return;
   for (const Cause& cause : causes) {
-    if (cause && dropped_.insert(*cause).second) findings_.push_back(Finding(findings_[*cause]));
+    if (cause && dropped_.insert(*cause).second) findings_.push_back(findings_[*cause]);
   }
   if (std::ranges::any_of(causes, &Cause::has_value)) effect.shortfall.reset();
   const auto is_one_cable = [this](const Cause& cause) { return cause && !findings_[*cause].stands_for_more; };

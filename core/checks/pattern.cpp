@@ -197,6 +197,7 @@ class PatternFindings {
       finding.shortfall = shortfall_of(fault);
     } else {
       std::vector<std::string> overused;
+      overused.reserve(fault.overused.size());
       for (const NodeId id : fault.overused) overused.push_back(names_.at(id));
       finding.message += fmt::format("{}uplinks spread unevenly: too many go to {}, and it lacks {}",
                                      lost > 0 ? "; " : "", join(overused, ", "), missing_cables(fault));

@@ -94,7 +94,8 @@ class PlaneJudge {
       if (plane_at(at) == plane_at(down)) return at;
     }
     const int number = peer.port + plane_at(down) - plane_at(up);
-    const bool is_in_row = planes_.of(peer).empty() && number > 0 && number <= fabric_.nodes[peer.node].port_count();
+    const bool is_in_row =
+        planes_.of(peer).empty() && number > 0 && std::cmp_less_equal(number, fabric_.nodes[peer.node].port_count());
     return is_in_row ? std::optional(PortRef{peer.node, static_cast<PortNumber>(number)}) : std::nullopt;
   }
 

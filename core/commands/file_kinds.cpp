@@ -65,31 +65,31 @@ bool is_ibis_log(const std::string& path) {
 
 }  // namespace
 
-const FileKind snapshot_file{
+constexpr FileKind snapshot_file{
     "snapshot", [](const std::string& path) { return opens_with(path, "{", "\"ibsh-snapshot\""); }, is_partial_fabric};
-const FileKind bundle_file{"bundle of a selftest", [](const std::string& path) {
-                             return snapshot_file.describes(path) && has_text(path, R"({"name":"selftest",)");
-                           }};
-const FileKind topology_file{
+constexpr FileKind bundle_file{"bundle of a selftest", [](const std::string& path) {
+                                 return snapshot_file.describes(path) && has_text(path, R"({"name":"selftest",)");
+                               }};
+constexpr FileKind topology_file{
     "topology file", [](const std::string& path) { return opens_with(path, "#", "# Topology file: generated"); },
     is_partial_fabric};
-const FileKind graph_file{"graph of a fabric",
-                          [](const std::string& path) { return opens_with(path, "graph fabric {"); },
-                          is_marked_incomplete};
-const FileKind slurm_file{
+constexpr FileKind graph_file{"graph of a fabric",
+                              [](const std::string& path) { return opens_with(path, "graph fabric {"); },
+                              is_marked_incomplete};
+constexpr FileKind slurm_file{
     "topology.conf by ibsh",
     [](const std::string& path) { return opens_with(path, "# For TopologyPlugin=topology/tree. Written by ibsh."); },
     is_marked_incomplete};
-const FileKind table_file{"dump of forwarding tables",
-                          [](const std::string& path) { return opens_with(path, "Unicast lids ["); },
-                          is_marked_incomplete};
-const FileKind metrics_file{"file of ibsh's metrics",
-                            [](const std::string& path) { return opens_with(path, "# HELP ibsh_"); }};
-const FileKind report_file{"fabric report", [](const std::string& path) {
-                             return opens_with(path, "<!DOCTYPE html>", "<title>Fabric report: ");
-                           }};
-const FileKind made_up_image_file{"made-up image", is_made_up_image};
-const FileKind ibis_log_file{"log of ibis", is_ibis_log};
-const FileKind plain_bytes{};
+constexpr FileKind table_file{"dump of forwarding tables",
+                              [](const std::string& path) { return opens_with(path, "Unicast lids ["); },
+                              is_marked_incomplete};
+constexpr FileKind metrics_file{"file of ibsh's metrics",
+                                [](const std::string& path) { return opens_with(path, "# HELP ibsh_"); }};
+constexpr FileKind report_file{"fabric report", [](const std::string& path) {
+                                 return opens_with(path, "<!DOCTYPE html>", "<title>Fabric report: ");
+                               }};
+constexpr FileKind made_up_image_file{"made-up image", is_made_up_image};
+constexpr FileKind ibis_log_file{"log of ibis", is_ibis_log};
+constexpr FileKind plain_bytes{};
 
 }  // namespace ibsh::commands

@@ -140,7 +140,7 @@ class Surveyor {
     }
     model::Node node{.guid = device.guid(), .type = wire::type_of(device.info)};
     node.description = text_of(device.smp.get<wire::NodeDescription>().description);
-    node.name = session_.names().name(node.guid, *node.description);
+    node.name = session_.names().name(node.guid, node.description);
     node.ports.resize(std::max(device.info.num_ports, end) + 1U);
     if (const auto* route = std::get_if<DirectedRoute>(&device.smp.path())) node.route = *route;
     out_.fabric.nodes.push_back(std::move(node));

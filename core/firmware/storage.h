@@ -54,8 +54,8 @@ class Storage {
   virtual std::optional<std::size_t> size() const { return std::nullopt; }
   /// The most that one read or write moves, from an address that is a multiple of it.
   virtual std::size_t block_size() const = 0;
-  /// Known once it is open, and only through registers.
-  virtual std::uint32_t erase_size() const { return 0; }
+  /// Known once it is open.
+  virtual std::uint32_t erase_size() const = 0;
   virtual bool needs_erasing() const { return true; }
 
   virtual engine::Task<Content> read(std::uint32_t address, std::size_t size) = 0;

@@ -27,6 +27,7 @@ class SectorFlash : public Storage {
       : engine_(engine), lid_(lid), geometry_(geometry), microcode_(microcode) {}
 
   std::size_t block_size() const override { return geometry_.block_size; }
+  std::uint32_t erase_size() const override { return geometry_.sector_size; }
 
   Task<> open() override {
     for (unsigned sends = 1;; ++sends) {
@@ -113,6 +114,7 @@ class Eeprom : public Storage {
   Eeprom(engine::Engine& engine, Lid lid, const Geometry& geometry) : engine_(engine), lid_(lid), geometry_(geometry) {}
 
   std::size_t block_size() const override { return geometry_.block_size; }
+  std::uint32_t erase_size() const override { return geometry_.sector_size; }
   bool needs_erasing() const override { return false; }
 
   Task<Content> read(std::uint32_t address, std::size_t size) override {

@@ -1,5 +1,7 @@
 #include <zip.h>
 
+#include <utility>
+
 #include "base/text.h"
 #include "firmware/backup.h"
 #include "firmware/image_source.h"
@@ -31,7 +33,7 @@ Content unzip(zip_t* archive, const zip_stat_t& entry) {
   const zip_int64_t size = zip_fread(file.get(), bytes.data(), bytes.size());
   if (size < 0 || zip_fread(file.get(), &bytes.back(), 1) < 0)
     fail(ErrorKind::file, "it is damaged in the zip: {}", zip_file_strerror(file.get()));
-  if (static_cast<zip_uint64_t>(size) != entry.size) fail(ErrorKind::file, "the zip gives a wrong size for it");
+  if (std::cmp_not_equal(size, entry.size)) fail(ErrorKind::file, "the zip gives a wrong size for it");
   bytes.pop_back();
   return bytes;
 }

@@ -151,7 +151,7 @@ class Observer {
     if (count == 0) return {};
     // A sweep numbers the nodes anew, so the order goes by their keys.
     std::ranges::sort(all, {}, [this](PortRef at) { return std::pair(fabric_.nodes[at.node].guid, at.port); });
-    std::rotate(all.begin(), all.begin() + static_cast<std::ptrdiff_t>(turn.next % all.size()), all.end());
+    std::ranges::rotate(all, all.begin() + static_cast<std::ptrdiff_t>(turn.next % all.size()));
     turn.next = (turn.next + count) % all.size();
     all.resize(count);
     return all;

@@ -31,7 +31,8 @@ struct TimeScanner {
   std::optional<int> take_number(std::size_t least_digits, std::size_t most_digits, int most) {
     const std::size_t digits = std::min({rest.find_first_not_of("0123456789"), rest.size(), most_digits});
     int number = 0;
-    std::from_chars(rest.data(), rest.data() + digits, number);
+    const std::string_view text = rest.substr(0, digits);
+    std::from_chars(text.data(), text.data() + text.size(), number);
     if (digits < least_digits || number > most) return std::nullopt;
     rest.remove_prefix(digits);
     return number;

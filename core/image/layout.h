@@ -44,7 +44,7 @@ struct Pointer {
 
 struct Fs4Pointers {
   static constexpr std::size_t at = 0x18;
-  enum Index : std::uint8_t { boot_record, boot2, itoc, tools_area, image_info = 10, hashes = 15 };
+  enum Index : std::uint8_t { boot_record = 0, boot2 = 1, itoc = 2, tools_area = 3, image_info = 10, hashes = 15 };
   std::array<Pointer, 16> all;
 };
 

@@ -140,8 +140,8 @@ std::vector<TocEntry> put_device_data(Writer& writer, Format format, std::size_t
   constexpr std::size_t guid_at = 0x28;
   wire::store(manufacturing, guid_at, bytes_of(wire::Be64(guid.value)));
   wire::store(device, guid_at, bytes_of(wire::Be64(guid.value)));
-  const std::vector entries{writer.put_section(TocEntry::manufacturing_info, at, manufacturing),
-                            writer.put_section(TocEntry::device_info, at + sector_size / 2, device)};
+  std::vector entries{writer.put_section(TocEntry::manufacturing_info, at, manufacturing),
+                      writer.put_section(TocEntry::device_info, at + sector_size / 2, device)};
   if (format == Format::fs3) return entries;
   writer.put_table(at + sector_size, dtoc_signature, entries);
   return {};

@@ -48,6 +48,7 @@ std::vector<Match> matches_on(const Fabric& fabric, NodeId id, std::string_view 
   const auto labelled = port_at_label(fabric.nodes[id], rest);
   if (labelled && std::ranges::count(ports, *labelled) == 0) ports.insert(ports.begin(), *labelled);
   std::vector<Match> found;
+  found.reserve(ports.size());
   for (const PortNumber port : ports) found.push_back({id, port});
   return found;
 }
@@ -92,7 +93,7 @@ std::vector<std::vector<Match>> search_names(const Fabric& fabric, std::span<con
   }
   std::vector<std::vector<Match>> found;
   for (const std::string& text : texts) {
-    found.push_back(match_name(fabric, candidates, text, std::equal_to<std::string_view>()));
+    found.push_back(match_name(fabric, candidates, text, std::equal_to<>()));
     if (found.back().empty()) found.back() = match_name(fabric, candidates, text, equal_ignoring_case);
   }
   return found;

@@ -1,4 +1,6 @@
 #include "base/text.h"
+
+#include <utility>
 #include "readings/module_units.h"
 
 namespace ibsh::readings {
@@ -66,16 +68,16 @@ std::optional<Module> decode_module(const ModulePage& page) {
   const bool has_cmis = form >= Module::Form::qsfp_cmis;
   Medium medium = type == Type::transceiver ? Medium::optical : medium_in(page.technology, has_cmis);
   if (type == Type::copper && medium == Medium::optical) medium = Medium::passive_copper;
-  Module found{
-      .standard = has_cmis ? Module::Standard::cmis : Module::Standard::sff8636,
-      .form = form,
-      .medium = medium,
-      .reports_fault = has_cmis && medium != Medium::passive_copper && page.state >> 5U == ModulePage::fault_state,
-      .vendor = text_in_page(page.vendor),
-      .part = text_in_page(page.part),
-      .revision = text_in_page(page.revision),
-      .serial = text_in_page(page.serial),
-      .metres = type == Type::transceiver ? std::nullopt : metres_in(page.length, has_cmis)};
+  Module found{.standard = has_cmis ? Module::Standard::cmis : Module::Standard::sff8636,
+               .form = form,
+               .medium = medium,
+               .reports_fault = has_cmis && medium != Medium::passive_copper &&
+                                std::cmp_equal(page.state >> 5U, ModulePage::fault_state),
+               .vendor = text_in_page(page.vendor),
+               .part = text_in_page(page.part),
+               .revision = text_in_page(page.revision),
+               .serial = text_in_page(page.serial),
+               .metres = type == Type::transceiver ? std::nullopt : metres_in(page.length, has_cmis)};
   if (medium == Medium::passive_copper) return found;
   found.celsius = if_measured(page.temperature, degrees_in);
   found.volts = if_measured(page.voltage, volts_in);

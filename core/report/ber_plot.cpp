@@ -34,7 +34,7 @@ class BerPlot {
     std::string out;
     for (int power = lowest; power <= highest_; power += highest_ > 6 ? 3 : 2) {
       std::string label = power == 0 ? "limit" : fmt::format("× 1e{}", power);
-      if (power == lowest) label = "≤ " + label;
+      if (power == lowest) label.insert(0, "≤ ");
       const long y = y_of(std::pow(10, power));
       out += fmt::format(R"(<path class="{}" d="M{} {}H{}"/><text class="remark" x="{}" y="{}">{}</text>)",
                          power == 0 ? "limit" : "grid", left, y, width, left - 8, y, label);

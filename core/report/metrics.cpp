@@ -131,6 +131,7 @@ std::string fabric_metrics(const Fabric* fabric) {
   }
   const auto copies = copy_numbers(*fabric);
   std::vector<ReadingMetrics> all_readings;
+  all_readings.reserve(fabric->readings.size());
   for (const auto& entry : fabric->readings) all_readings.emplace_back(*entry.second);
   for (const model::NodeId id : fabric->nodes_in_order()) add_node(out, *fabric, id, copies[id], all_readings);
   add_findings(out, *fabric);

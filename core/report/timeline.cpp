@@ -3,6 +3,7 @@
 #include <fmt/chrono.h>
 
 #include <cmath>
+#include <ranges>
 
 #include "base/text.h"
 #include "model/names.h"
@@ -30,10 +31,10 @@ class TimelineWriter {
 
   std::string events_section() const {
     std::vector<std::string> rows;
-    for (auto event = timeline_.events.rbegin(); event != timeline_.events.rend(); ++event) {
-      rows.push_back(fmt::format(R"(<tr class="{}"><td>{}<td>{}<td>{}<td>{}<td>{})", tone_of(event->kind),
-                                 utc_text(event->time), to_string(event->kind), place_html(event->at),
-                                 place_html(event->peer), html_text(event->message)));
+    for (const auto& event : std::views::reverse(timeline_.events)) {
+      rows.push_back(fmt::format(R"(<tr class="{}"><td>{}<td>{}<td>{}<td>{}<td>{})", tone_of(event.kind),
+                                 utc_text(event.time), to_string(event.kind), place_html(event.at),
+                                 place_html(event.peer), html_text(event.message)));
     }
     const std::string note =
         fmt::format("{}{} since {} UTC", timeline_.is_cut ? "The latest " : "",

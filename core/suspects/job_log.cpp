@@ -157,7 +157,8 @@ void JobLog::read_ucx(std::string_view line, const std::string& host) {
   whole.peer_lid = assigned_lid(static_cast<std::uint16_t>(*lid));
   whole.peer_guid = guid_in_address(run_of(after(line, "dgid="), "0123456789abcdef:"), 0);
   // It is mostly the last, and is looked for only once.
-  if (const auto half = std::find(failures.rbegin(), failures.rend(), awaiting->second); half != failures.rend())
+  if (const auto half = std::ranges::find(failures.rbegin(), failures.rend(), awaiting->second);
+      half != failures.rend())
     failures.erase(std::next(half).base());
   known_.erase(awaiting->second);
   awaiting_peer_.erase(awaiting);

@@ -50,12 +50,14 @@ void Paths::add_broken(const Job& job, const Homes& all) {
   for (const auto& [home, from] : sources) raise_between(from, {{home, nullptr}}, between_broken);
   if (job.hosts.size() > 1 || all.empty()) return;
   // The peer could have been anywhere, but the way to it began with one of these links.
-  for (const auto& home : without_peer) {
-    const auto exits = graph_.exits(home.first);
-    for (std::size_t number = 1; number < exits.size(); ++number) {
-      if (exits[number].next != routing::no_switch)
-        raise_link({graph_.id(home.first), static_cast<PortNumber>(number)}, across_rails);
-    }
+  for (const auto& home : without_peer) raise_exits(home.first, across_rails);
+}
+
+void Paths::raise_exits(SwitchIndex home, float weight) {
+  const auto exits = graph_.exits(home);
+  for (std::size_t number = 1; number < exits.size(); ++number) {
+    if (exits[number].next != routing::no_switch)
+      raise_link({graph_.id(home), static_cast<PortNumber>(number)}, weight);
   }
 }
 

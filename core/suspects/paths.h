@@ -30,6 +30,7 @@ class Paths {
   void add_home(Homes& homes, model::PortRef at, const std::string* host) const;
   void raise(model::PortRef at, float weight);
   void raise_link(model::PortRef at, float weight);
+  void raise_exits(routing::SwitchIndex home, float weight);
   void raise_between(const Homes& from, const Homes& to, float weight);
   void add_broken(const Job& job, const Homes& all);
 

@@ -38,7 +38,8 @@ class ChangeLabeller {
                std::optional<PortNumber> port) const {
     const auto found = guid ? nodes_.find(*guid) : nodes_.end();
     const model::Node planned{.name = name.value_or("")};
-    model::add_panel_keys(row, prefix, found != nodes_.end() ? found->second : (name ? &planned : nullptr), port);
+    const model::Node* absent = name ? &planned : nullptr;
+    model::add_panel_keys(row, prefix, found != nodes_.end() ? found->second : absent, port);
   }
 
   std::map<Guid, const model::Node*> nodes_;

@@ -65,7 +65,8 @@ Result export_fabric(Session& session, const Arguments& arguments) {
       lowercase(arguments.option("as").value_or(suffix == ".dot" || suffix == ".gv" ? "dot" : "ibnetdiscover"));
   if (kind != "dot" && kind != "ibnetdiscover" && kind != "slurm")
     fail(ErrorKind::usage, "-as: {} is none of ibnetdiscover, dot and slurm", quote(kind));
-  const FileKind& file_kind = kind == "dot" ? graph_file : kind == "slurm" ? slurm_file : topology_file;
+  const FileKind& drawing_kind = kind == "dot" ? graph_file : topology_file;
+  const FileKind& file_kind = kind == "slurm" ? slurm_file : drawing_kind;
   check_destination(session, arguments, file_kind);
   model::Fabric fabric = fabric_for(session, arguments, {});
   fabric.unread.clear();

@@ -114,6 +114,7 @@ class ShapeRows {
     List rows;
     for (const model::Unit& unit : shape_.units) {
       std::vector<std::string> hosts;
+      hosts.reserve(unit.hosts.size());
       for (const std::size_t i : unit.hosts) hosts.push_back(shape_.hosts[i].name);
       rows.emplace_back(Record{{"unit", rows.size() + 1},
                                {"hosts", hosts.size()},

@@ -46,7 +46,7 @@ Record port_record(const Fabric& fabric, PortRef at) {
   const auto peer_port = port.peer ? std::optional(port.peer->port) : std::nullopt;
   const bool has_link = port.peer || (port.info && wire::has_link(*port.info));
   const wire::Rate rate = has_link ? rate_of(fabric, {at, port.peer.value_or(at)}) : wire::Rate();
-  const Module* found = model::row_at<Module>(fabric, at);
+  const auto* found = model::row_at<Module>(fabric, at);
   const Module cable = found != nullptr ? *found : Module();
   Record row{{"guid", node.guid},
              {"name", node.name},
@@ -83,7 +83,7 @@ Record port_table_row(const Fabric& fabric, PortRef at, bool is_of_one_node) {
   Value state = fabric.topics.empty() ? Value(has_link ? "linked" : "no link") : Value();
   if (port.info) state = has_link ? to_string(wire::state_of(*port.info)) : to_string(wire::phys_state_of(*port.info));
   const Value far_end = port.peer ? Value(fabric.label(*port.peer)) : Value();
-  const Module* found = model::row_at<Module>(fabric, at);
+  const auto* found = model::row_at<Module>(fabric, at);
   const std::string label = port_label(fabric.nodes[at.node], at.port);
   Record row{{"port", is_of_one_node ? label : fabric.label(at)},
              {"state", state},

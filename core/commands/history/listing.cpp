@@ -89,10 +89,11 @@ std::string sparkline(std::span<const history::Point> series, Measure measure, h
       continue;
     }
     // An error rate goes by powers of ten, and over two at least, so that its jitter stays flat.
-    const double share = *slices[i] <= 0 ? 0
-                         : measure == Measure::ber
-                             ? std::log10(*slices[i] / lowest) / std::max(std::log10(*highest / lowest), 2.0)
-                             : *slices[i] / *highest;
+    double share = 0;
+    if (*slices[i] > 0) {
+      share = measure == Measure::ber ? std::log10(*slices[i] / lowest) / std::max(std::log10(*highest / lowest), 2.0)
+                                      : *slices[i] / *highest;
+    }
     line += bars.at(static_cast<std::size_t>(std::lround(share * (bars.size() - 1))));
   }
   return fmt::format("{}  up to {}", line, measure_text(measure, *highest));

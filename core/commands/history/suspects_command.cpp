@@ -37,8 +37,8 @@ struct JobAccount {
         fail(ErrorKind::file, "{} has no line from NCCL or UCX that names a host: give the job's -hosts",
              printable(*path));
       // A cause shows up to ten minutes before a job ends, and is noticed up to five after.
-      const auto time =
-          log->time() ? log->time() : (text.end || arguments.has("since") ? std::nullopt : written_at(session, *path));
+      auto time = log->time();
+      if (!time && !text.end && !arguments.has("since")) time = written_at(session, *path);
       if (time)
         usual = {std::max(*time - 10min, text.start.value_or(model::Timestamp())),
                  std::max(std::min(*time + 5min, now), *time)};

@@ -56,7 +56,7 @@ std::vector<std::string> speeds_at(const model::Fabric& fabric, PortRef at, bool
     if (speed.field == Speed::Field::base) return has(speed_supported, speed_enabled);
     if (speed.field == Speed::Field::extended2) return has_extended2 && has(speed_ext2_supported, speed_ext2_enabled);
     return speed.field == Speed::Field::extended && has_extended && has(speed_ext_supported, speed_ext_enabled) &&
-           !(is_enabled && speed_ext_enabled.get(info) == no_extended_speeds);
+           (!is_enabled || speed_ext_enabled.get(info) != no_extended_speeds);
   });
 }
 

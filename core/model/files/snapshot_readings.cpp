@@ -79,7 +79,7 @@ void read_table(Document& document, const Document::Table& table, const Topic& t
 
 }  // namespace
 
-SavedRows::SavedRows(Catalog catalog, const Topic& topic, std::vector<std::string> field_names) {
+SavedRows::SavedRows(Catalog catalog, const Topic& topic, const std::vector<std::string>& field_names) {
   const Reading* known = find_reading(catalog, topic.name());
   samples_ = known != nullptr ? known->make_samples(*known) : foreign_samples(topic, field_names);
   for (const std::string& name : field_names) {

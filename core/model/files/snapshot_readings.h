@@ -8,7 +8,7 @@ namespace ibsh::model::snapshot {
 /// The rows of one reading on their way into a fabric. A reading that is not in the catalog is kept as it was written.
 class SavedRows {
  public:
-  SavedRows(Catalog catalog, const Topic& topic, std::vector<std::string> field_names);
+  SavedRows(Catalog catalog, const Topic& topic, const std::vector<std::string>& field_names);
 
   /// `values` are those of the fields, in their order. Fails, naming the field, for one that it cannot have.
   void add(const PortKey& key, std::span<const Value> values);

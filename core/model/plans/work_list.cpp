@@ -203,8 +203,9 @@ bool is_done_before(const Action& a, const Action& b) {
 template <class Read>
 std::string joined_cells(const Action& action, Read read) {
   std::vector<std::string> cells;
+  cells.reserve(action.rows.size());
   for (const SheetRow* row : action.rows) cells.push_back(read(*row));
-  cells.erase(std::unique(cells.begin(), cells.end()), cells.end());
+  cells.erase(std::ranges::unique(cells).begin(), cells.end());
   return join(cells, " and ");
 }
 

@@ -21,6 +21,7 @@ bool is_subsequence(const std::vector<NodeId>& part, const std::vector<NodeId>& 
 bool is_in_rail_order(const Unit& unit, const Host& host) {
   std::vector<NodeId> own;
   std::vector<NodeId> usual;
+  own.reserve(host.cables.size());
   for (const HostCable& cable : host.cables) own.push_back(cable.leaf.node);
   for (const Slot& slot : unit.slots) {
     if (slot.leaf) usual.push_back(*slot.leaf);

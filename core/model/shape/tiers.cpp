@@ -189,7 +189,7 @@ std::vector<NodeId> far_nodes(const std::vector<Link>& links) {
   ids.reserve(links.size());
   for (const Link& link : links) ids.push_back(link.b.node);
   std::ranges::sort(ids);
-  ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
+  ids.erase(std::ranges::unique(ids).begin(), ids.end());
   return ids;
 }
 

@@ -14,6 +14,7 @@ constexpr std::size_t cables_beyond_chance = 24;
 
 std::vector<PortNumber> uplink_ports(const Uplinked& each) {
   std::vector<PortNumber> ports;
+  ports.reserve(each.cables.up.size());
   for (const Link& link : each.cables.up) ports.push_back(link.a.port);
   return ports;
 }

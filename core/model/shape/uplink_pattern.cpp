@@ -208,8 +208,7 @@ bool UplinkPattern::is_damaged_copy(const Uplinked& other) const {
 }
 
 /// A switch mostly has the same port numbers on all the switches above it.
-std::vector<PortNumber> UplinkPattern::parent_ports(const Uplinked& other, NodeId parent,
-                                                    const Sockets& sockets) const {
+std::vector<PortNumber> UplinkPattern::parent_ports(const Uplinked& other, NodeId parent, const Sockets& sockets) {
   Votes<PortNumber> used;
   for (const Link& link : other.cables.up) {
     if (link.b.node != parent) used.add(link.b.port);

@@ -63,7 +63,7 @@ class UplinkPattern {
   bool is_sized_for_its_hosts(const Uplinked& other, std::size_t lacking, bool has_enough) const;
   bool is_thinner_by_design(const Uplinked& other, std::size_t lacking) const;
   bool is_less_even(const Uplinked& other) const;
-  std::vector<PortNumber> parent_ports(const Uplinked& other, NodeId parent, const Sockets& sockets) const;
+  static std::vector<PortNumber> parent_ports(const Uplinked& other, NodeId parent, const Sockets& sockets);
 
   const Fabric& fabric_;
   const Shape& shape_;

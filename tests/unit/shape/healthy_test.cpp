@@ -68,22 +68,24 @@ TEST(Healthy, RandomGraphs) {
   }
 }
 
+void add_dragonfly_group(FabricBuilder& built, unsigned group, bool has_spines) {
+  for (unsigned i = 0; i < 4; ++i) {
+    const std::string router = nth("router", group * 4 + i);
+    built.hosts(has_spines ? nth("leaf", group * 4 + i) : router, group == 4 ? 3 : 8);
+    for (unsigned j = 0; j < 4; ++j) {
+      if (has_spines) built.uplink(nth("leaf", group * 4 + i), nth("router", group * 4 + j), 2);
+      if (!has_spines && j < i) built.sideways(router, nth("router", group * 4 + j));
+    }
+    for (unsigned other = 0; other < group; ++other) {
+      if (has_spines || (group + other) % 4 == i) built.sideways(router, nth("router", other * 4 + i));
+    }
+  }
+}
+
 TEST(Healthy, Dragonflies) {
   for (const bool has_spines : {false, true}) {
     FabricBuilder built;
-    for (unsigned group = 0; group < 5; ++group) {
-      for (unsigned i = 0; i < 4; ++i) {
-        const std::string router = nth("router", group * 4 + i);
-        built.hosts(has_spines ? nth("leaf", group * 4 + i) : router, group == 4 ? 3 : 8);
-        for (unsigned j = 0; j < 4; ++j) {
-          if (has_spines) built.uplink(nth("leaf", group * 4 + i), nth("router", group * 4 + j), 2);
-          if (!has_spines && j < i) built.sideways(router, nth("router", group * 4 + j));
-        }
-        for (unsigned other = 0; other < group; ++other) {
-          if (has_spines || (group + other) % 4 == i) built.sideways(router, nth("router", other * 4 + i));
-        }
-      }
-    }
+    for (unsigned group = 0; group < 5; ++group) add_dragonfly_group(built, group, has_spines);
     EXPECT_THAT(pattern_findings(built.fabric), IsEmpty());
     EXPECT_EQ(tier_sizes(built.fabric).size(), has_spines ? 2U : 1U);
   }
