@@ -59,7 +59,7 @@ void read_table(Document& document, const Document::Table& table, const Topic& t
       names.emplace_back(name);
     }
   });
-  SavedRows rows(catalog, topic, std::move(names));
+  SavedRows rows(catalog, topic, names);
   within("unsupported", [&] {
     for (const Json key : array_in(document.parse(table.members, "unsupported")))
       rows.add_unsupported(key_in(array_in(key)));
