@@ -137,6 +137,7 @@ class Collector {
     if (target->jobs.empty()) return;
     Target& planned = *(targets_[id] = std::move(target));
     planned.access.is_brief = scope_.is_brief;
+    if (!scope_.asks_each) planned.access.boards = &boards_;
     if (const readings::Memory* memory = memory_of(id)) {
       planned.access.pma = memory->pma;
       planned.access.shared = memory->shared;
@@ -267,6 +268,7 @@ class Collector {
   const model::LidOwners owners_;
   const model::Timestamp epoch_;
   const std::function<Lid(PortRef)> lid_of_;
+  readings::Boards boards_;
   std::vector<Table> tables_;
   std::unordered_map<NodeId, std::unique_ptr<Target>> targets_;
   VendorProbe probe_;

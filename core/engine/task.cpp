@@ -16,6 +16,15 @@ class Suspension : public std::suspend_always {
 
 }  // namespace
 
+void Latch::open() {
+  is_open_ = true;
+  for (const std::coroutine_handle<> task : std::exchange(waiting_, {})) task.resume();
+}
+
+Task<> Latch::wait() {
+  if (!is_open_) co_await Suspension([this](std::coroutine_handle<> task) { waiting_.push_back(task); });
+}
+
 Task<Reply> ask(Engine& engine, Request request) {
   Reply result;
   co_await Suspension([&](std::coroutine_handle<> waiting) {

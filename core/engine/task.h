@@ -5,6 +5,7 @@
 #include <coroutine>
 #include <exception>
 #include <utility>
+#include <vector>
 
 #include "engine/engine.h"
 
@@ -72,6 +73,17 @@ class [[nodiscard]] Task {
   explicit Task(Handle handle) : handle_(handle) {}
 
   Handle handle_;
+};
+
+/// Holds the tasks that await it until another opens it.
+class Latch {
+ public:
+  void open();
+  Task<> wait();
+
+ private:
+  bool is_open_ = false;
+  std::vector<std::coroutine_handle<>> waiting_;
 };
 
 Task<Reply> ask(Engine& engine, Request request);

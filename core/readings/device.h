@@ -1,6 +1,7 @@
 #pragma once
 
 #include <any>
+#include <map>
 
 #include "mgmt/identity.h"
 #include "model/samples.h"
@@ -8,6 +9,14 @@
 #include "readings/memory.h"
 
 namespace ibsh::readings {
+
+/// What one pass has learnt of a kind of adapter, which goes by its PSID and firmware.
+struct Board {
+  bool is_asked = false;
+  engine::Latch answered;
+  std::uint64_t sensor_map = 0;  ///< 0 if the adapter that was asked did not tell
+};
+using Boards = std::map<std::pair<std::string, std::string>, Board>;
 
 /// What all the readings of one pass share about one node.
 struct Access {
@@ -24,6 +33,7 @@ struct Access {
   std::optional<Error> silence;                   ///< once it has fallen silent, it is asked for no further register
   std::any shared;                                ///< what one reading has learnt for the next, such as a map of ports
   std::optional<wire::PmaCapabilities> pma;       ///< once it has told them
+  Boards* boards = nullptr;                       ///< null if each device is to be asked everything
   bool is_brief = false;                          ///< counters take one MAD a port, even if that leaves out the traffic
 };
 

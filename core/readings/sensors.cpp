@@ -24,11 +24,39 @@ Task<std::optional<Layout>> read_listed(Device& device, Layout indexes, std::str
 
 double sensor_celsius(std::uint16_t field) { return static_cast<std::int16_t>(field) / wire::Mtmp::steps_per_degree; }
 
-Task<> read_temperatures(Device& device) {
+Board* board_of(const Device& device) {
+  const mgmt::Identity& identity = device.access.identity;
+  if (device.access.boards == nullptr || device.node().is_switch() || identity.psid.empty()) return nullptr;
+  return &(*device.access.boards)[{identity.psid, to_string(identity.version)}];
+}
+
+Task<std::uint64_t> read_own_sensor_map(Device& device) {
   const auto listed = co_await device.read(wire::Mtcap{});
-  if (!listed) co_return;
-  const std::uint64_t map =
-      listed->sensor_map != 0 ? listed->sensor_map.value() : all_ones(listed->sensor_count & 0x7fU);
+  if (!listed) co_return 0;
+  co_return listed->sensor_map != 0 ? listed->sensor_map.value() : all_ones(listed->sensor_count & 0x7fU);
+}
+
+/// Adapters of one kind have the same sensors, so the others wait for the first to say which.
+Task<std::uint64_t> read_sensor_map(Device& device) {
+  Board* board = board_of(device);
+  if (board == nullptr) co_return co_await read_own_sensor_map(device);
+  if (std::exchange(board->is_asked, true)) {
+    co_await board->answered.wait();
+    if (board->sensor_map != 0) co_return board->sensor_map;
+    co_return co_await read_own_sensor_map(device);
+  }
+  try {
+    board->sensor_map = co_await read_own_sensor_map(device);
+  } catch (const Error&) {
+    board->answered.open();
+    throw;
+  }
+  board->answered.open();
+  co_return board->sensor_map;
+}
+
+Task<> read_temperatures(Device& device) {
+  const std::uint64_t map = co_await read_sensor_map(device);
   for (std::uint16_t index = 0; index < 64; ++index) {
     if ((map >> index & 1U) == 0) continue;
     const auto reply = co_await read_listed(device, wire::Mtmp{.sensor = index}, "temperature", index);
