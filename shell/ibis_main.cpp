@@ -1,5 +1,7 @@
 // `ibis`: tclsh with ibis's commands. Apart from -port_num, every argument belongs to the script.
 
+#include <cstdlib>
+
 #include "base/text.h"
 #include "shell/console.h"
 #include "shell/secrets.h"
@@ -60,7 +62,9 @@ int start(Tcl_Interp* interp) {
   if (Tcl_Init(interp) != TCL_OK) return TCL_ERROR;
   if (tcl::install(interp, std::make_shared<commands::Session>(options, console), tcl::Dialect::ibis) != TCL_OK)
     return TCL_ERROR;
-  Tcl_SetVar(interp, "tcl_rcFileName", "~/.myapprc", TCL_GLOBAL_ONLY);
+  // Tcl 9 does not expand a tilde.
+  if (const char* home = std::getenv("HOME"))
+    Tcl_SetVar2Ex(interp, "tcl_rcFileName", nullptr, tcl::make_text(fmt::format("{}/.myapprc", home)), TCL_GLOBAL_ONLY);
   if (tcl::guarded(interp, [interp] { take_port_option(interp); }) != TCL_OK) {
     fmt::print("{}\n", Tcl_GetStringResult(interp));
     Tcl_Exit(1);

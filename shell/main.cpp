@@ -51,11 +51,26 @@ std::string banner(const commands::SessionOptions& options) {
   return text;
 }
 
-Tcl_Interp* make_interpreter(std::shared_ptr<commands::Session> session) {
-  // Names are UTF-8 whatever the locale, which for root is often C.
+/// Names are UTF-8 whatever the locale, which for root is often C. Tcl 9 takes the locale's encoding as it starts.
+void use_utf8() {
   Tcl_SetSystemEncoding(nullptr, "utf-8");
+  for (const int type : {TCL_STDIN, TCL_STDOUT, TCL_STDERR}) {
+    Tcl_Channel channel = Tcl_GetStdChannel(type);
+    if (channel == nullptr) continue;
+    Tcl_SetChannelOption(nullptr, channel, "-encoding", "utf-8");
+#if TCL_MAJOR_VERSION >= 9
+    // A stray byte would otherwise pass for the end of a piped script.
+    Tcl_SetChannelOption(nullptr, channel, "-profile", "tcl8");
+#endif
+  }
+}
+
+Tcl_Interp* make_interpreter(std::shared_ptr<commands::Session> session) {
+  Tcl_SetSystemEncoding(nullptr, "utf-8");  // for the paths of Tcl's own library
   Tcl_Interp* interp = Tcl_CreateInterp();
-  if (Tcl_Init(interp) != TCL_OK || tcl::install(interp, std::move(session), tcl::Dialect::ibsh) != TCL_OK) {
+  const bool has_started = Tcl_Init(interp) == TCL_OK;
+  use_utf8();
+  if (!has_started || tcl::install(interp, std::move(session), tcl::Dialect::ibsh) != TCL_OK) {
     fail(ErrorKind::io, "Tcl did not start: {}", Tcl_GetStringResult(interp));
   }
   Tcl_StaticPackage(interp, "Ibsh", Ibsh_Init, nullptr);

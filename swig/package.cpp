@@ -137,7 +137,7 @@ int Ibsh_Init(Tcl_Interp* interp) {
     options.node_name_map = commands::site_name_map(monitor);
     session = std::make_shared<commands::Session>(std::move(options), monitor);
   };
-  if (Tcl_InitStubs(interp, "8.6", 0) == nullptr || (!session && tcl::guarded(interp, start_session) != TCL_OK))
+  if (Tcl_InitStubs(interp, TCL_VERSION, 0) == nullptr || (!session && tcl::guarded(interp, start_session) != TCL_OK))
     return TCL_ERROR;
   return tcl::install(interp, std::move(session), tcl::Dialect::ibsh, IBIS_PACKAGE_VERSION);
 }
