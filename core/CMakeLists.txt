@@ -15,6 +15,9 @@ endforeach()
 file(CONFIGURE OUTPUT generated/page_parts.h @ONLY CONTENT "#pragma once\n@page_parts@")
 
 add_library(ibsh_core STATIC ${units})
+# Its loops run for each switch and each LID, and take twice as long at -O2.
+set_source_files_properties(${PROJECT_BINARY_DIR}/units/core-routing-UnifiedSource.cpp
+  PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 # Only headers that seldom change belong here, since a change to one rebuilds everything.
 target_precompile_headers(ibsh_core PRIVATE ${common_headers} [["base/error.h"]] [["base/value.h"]])
 target_include_directories(ibsh_core PUBLIC . PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
