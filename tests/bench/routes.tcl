@@ -13,7 +13,7 @@ benchmark "Routes of [expr {$leaves * $hosts * $pods}] hosts under OpenSM's min-
     for {set size 0} {![file exists opensm.mcfdbs] || [file size opensm.fdbs] != $size} {after 2000} {set size [file size opensm.fdbs]}
 
     compare "routes verify" [list $ibsh routes verify] dump_fts
-    compare "routes dump" [list $ibsh routes dump] dump_fts
+    compare "routes dump" [list $ibsh routes dump -output tables.txt] dump_fts
     exec {*}[lab::attached] $ibsh snapshot fabric.json 2> /dev/null
     lab::stop
 
