@@ -57,7 +57,7 @@ endif()
 # A file that has skipped any of its cases says so, and CTest lists it as skipped.
 file(GLOB_RECURSE suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.test)
 foreach(suite IN LISTS suites)
-  add_test(NAME ${suite} COMMAND ${tclsh} ${CMAKE_CURRENT_SOURCE_DIR}/${suite})
+  add_test(NAME ${suite} COMMAND ${tclsh} -encoding utf-8 ${CMAKE_CURRENT_SOURCE_DIR}/${suite})
   set_tests_properties(${suite} PROPERTIES ENVIRONMENT "${environment}" SKIP_RETURN_CODE 77
     TIMEOUT ${seconds_for_a_suite})
 endforeach()
