@@ -1,6 +1,6 @@
-#include "base/text.h"
-
 #include <utility>
+
+#include "base/text.h"
 #include "readings/module_units.h"
 
 namespace ibsh::readings {

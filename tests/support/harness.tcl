@@ -9,6 +9,9 @@ set ibsh $env(IBSH_BUILD)/bin/ibsh
 set ibis $env(IBSH_BUILD)/libexec/ibsh/ibis
 source $root/tests/support/lab.tcl
 
+append env(PATH) :$root/build/tools
+testConstraint promtool [llength [auto_execok promtool]]
+
 set scratch [exec mktemp -d]
 cd $scratch
 set env(HOME) $scratch
@@ -53,6 +56,7 @@ set helpers {
         string cat [lindex [dict get $details -errorcode] 1] ": " $message
     }
     proc kind {script} {lindex [split [uplevel 1 [list failure $script]] :] 0}
+    proc cost {args} {set before [dict get [ib stats] sent]; ib {*}$args; expr {[dict get [ib stats] sent] - $before}}
 }
 eval $helpers
 
