@@ -4,6 +4,7 @@
 
 #include <cerrno>
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "base/error.h"
@@ -12,13 +13,25 @@
 
 namespace ibsh {
 
+namespace {
+
+/// A hole is a run of NUL bytes, while in UTF-16 they stand alone.
+bool begins_like_utf16(std::string_view start) {
+  const std::size_t nul = start.find('\0');
+  return nul != std::string_view::npos && nul + 1 < start.size() && start[nul + 1] != '\0';
+}
+
+}  // namespace
+
 void read_text(const std::string& path, const std::function<void(std::string_view)>& visit, Holes holes) {
   const std::unique_ptr<gzFile_s, int (*)(gzFile)> stream(gzopen(path.c_str(), "rbe"), gzclose);
   if (!stream) fail(ErrorKind::file, "cannot open {}: {}", quote(path), describe_errno(errno));
   std::vector<char> buffer(std::size_t{256} << 10U);
+  bool is_first = true;
   for (int length = 0; (length = gzread(stream.get(), buffer.data(), static_cast<unsigned>(buffer.size()))) > 0;) {
     const std::string_view piece(buffer.data(), static_cast<std::size_t>(length));
-    if (holes == Holes::allowed ? piece.starts_with("\xff\xfe") : piece.find('\0') != std::string_view::npos)
+    const bool is_wide = std::exchange(is_first, false) && begins_like_utf16(piece);
+    if (is_wide || (holes == Holes::refused && piece.find('\0') != std::string_view::npos))
       fail(ErrorKind::file, "{} is not plain text: if it is an archive or UTF-16, save it as UTF-8", printable(path));
     stop_point(piece.size());
     visit(piece);
